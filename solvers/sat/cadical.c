@@ -2,7 +2,8 @@
 
 #include <ccadical.h>
 
-enum { UNSATISFIABLE = 20 };
+/* What ccadical_solve returns. It is 0 if the solver stopped without an answer. */
+enum { SATISFIABLE = 10, UNSATISFIABLE = 20 };
 
 /* The C interface cannot write proofs. */
 static void *open_instance(FILE *proof, int32_t variables, size_t clauses) {
@@ -22,7 +23,8 @@ static void add(void *solver, literal term) {
 
 static enum sat_result solve(void *solver, uint64_t effort) {
     (void)effort;
-    return ccadical_solve(solver) == UNSATISFIABLE ? SAT_NO : SAT_YES;
+    const int code = ccadical_solve(solver);
+    return code == SATISFIABLE ? SAT_YES : code == UNSATISFIABLE ? SAT_NO : SAT_UNFINISHED;
 }
 
 static bool value(void *solver, int32_t variable) {

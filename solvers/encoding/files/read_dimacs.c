@@ -24,7 +24,7 @@ static const struct {
     {"unsat", CLAIM_INFEASIBLE},     {"unknown", CLAIM_UNKNOWN},
     {"indet", CLAIM_UNKNOWN},        {"indeterminate", CLAIM_UNKNOWN},
     {"timeout", CLAIM_UNKNOWN},      {"memout", CLAIM_UNKNOWN},
-    {"unsupported", CLAIM_UNKNOWN},
+    {"unsupported", CLAIM_UNKNOWN},  {"timelimit", CLAIM_UNKNOWN},
 };
 
 /* Since 2020, MaxSAT solvers write one digit for each variable. */
