@@ -26,6 +26,13 @@ void error_format(ht_error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 void error_format_at(ht_error *error, const char *file, struct position position,
                      const char *format, ...) PRINTF_LIKE(4, 5);
 
+/* The library is also called from C and Python, so its errors and notes name no command-line flag.
+ * They name an option with these two, as in "choose a part with " OPTION("rows"). A caller of the
+ * library reads "option `rows`", which is the name that it passes, and the command line prints
+ * "--rows" in its place. The name and the value may be "%s". */
+#define OPTION(name) "option `" name "`"
+#define OPTION_SET(name, value) "option `" name "=" value "`"
+
 /* These are macros so that the compiler and the analyser see which status comes back. */
 #define FAIL(error, status, ...) (error_format(error, __VA_ARGS__), (ht_status)(status))
 #define FAIL_AT(error, file, position, ...) \

@@ -18,7 +18,7 @@ enum {
 
 /* The two causes that limits_check gives. */
 #define INTERRUPTED "interrupted"
-#define OUT_OF_TIME "the time limit was reached (--time-limit)"
+#define OUT_OF_TIME "the time limit was reached"
 
 /* A zeroed one has the defaults. */
 struct ht_limits {

@@ -157,7 +157,7 @@ static ht_status read_descriptor(int descriptor, const char *name, const ht_limi
         if (raw.count > CHUNK_SIZE && raw.count > memory / PARSED_GROWTH)
             status = FAIL(error, HT_LIMIT,
                           "%s: the file is larger than a sixteenth of the memory limit of %s "
-                          "(--memory-limit)",
+                          "(" OPTION("memory-limit") ")",
                           name, size_text((double)memory).text);
         else if (!first_chunk)
             status = limits_check(limits, error);

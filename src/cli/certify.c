@@ -20,7 +20,7 @@ static ht_status run_certify(struct invocation *call) {
         return USAGE_ERROR(call, "--partial needs --groups");
     TRY(option_pass(call, "groups"));
     TRY(option_pass(call, "partial"));
-    TRY(option_pass_stream(call, "notes", stderr));
+    TRY(option_pass_stream(call, "notes", call->notes));
     return with_inputs(call, certify);
 }
 

@@ -20,7 +20,7 @@ static ht_status count(struct invocation *call, const ht_game *game, const ht_ce
 
 static ht_status run_count(struct invocation *call) {
     TRY(option_pass_threads(call));
-    TRY(option_pass_stream(call, "notes", stderr));
+    TRY(option_pass_stream(call, "notes", call->notes));
     return with_inputs(call, count);
 }
 

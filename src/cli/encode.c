@@ -11,7 +11,7 @@ static ht_status run_encode(struct invocation *call) {
     TRY(option_pass(call, "format"));
     TRY(option_pass(call, "optimize"));
     TRY(option_pass(call, "output"));
-    TRY(option_pass_stream(call, "notes", stderr));
+    TRY(option_pass_stream(call, "notes", call->notes));
     return with_inputs(call, encode);
 }
 

@@ -114,7 +114,7 @@ static ht_status from_fumen(const struct invocation *call, const struct text *te
     TRY(read_options(call, &queue, &import));
     ht_game *game = NULL;
     ht_certificate *play = NULL;
-    TRY(fumen_import(text, &import, call->limits, stderr, &game, &play, call->error));
+    TRY(fumen_import(text, &import, call->limits, call->notes, &game, &play, call->error));
     if (!play && !path)
         fprintf(stderr, "%s\n", ht_error_message(call->error));
     const ht_status status = !play && path ? HT_NO_RESULT : write_files(call, game, play, path);
@@ -190,7 +190,7 @@ static ht_status to_fumen(const struct invocation *call, const struct text *text
     if (status == HT_OK && call->operand_count > 1)
         status = read_play(call, game, &play);
     if (status == HT_OK)
-        status = fumen_export(game, &play, stderr, call->out, call->error);
+        status = fumen_export(game, &play, call->notes, call->out, call->error);
     free(play.placements);
     ht_game_free(game);
     return status;

@@ -19,6 +19,6 @@ ht_status read_numbers(struct invocation *call, const char *path, ht_instance **
     TRY(option_pass(call, "unary"));
     TRY(option_pass(call, "column"));
     TRY(option_pass(call, "instance"));
-    TRY(option_pass_stream(call, "notes", stderr));
+    TRY(option_pass_stream(call, "notes", call->notes));
     return ht_instance_read_with(path, call->passed, call->limits, instance, call->error);
 }

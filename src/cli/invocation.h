@@ -46,6 +46,7 @@ struct invocation {
     ht_options *passed;      /* for the library: see option_pass */
     const ht_limits *limits; /* SIGINT, SIGTERM and SIGHUP interrupt these */
     FILE *out;               /* kept only if the command returns HT_OK */
+    FILE *notes;             /* standard error, with the library's options shown as flags */
     int exit_code;           /* for when it returns HT_OK */
     ht_error *error;         /* printed when it does not */
 };
@@ -104,6 +105,12 @@ ht_status option_pass_stream(struct invocation *call, const char *name, FILE *st
 #define USAGE_ERROR(call, ...) (usage_format(call, __VA_ARGS__), (ht_status)HT_BAD_INPUT)
 void usage_format(const struct invocation *call, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+/* Writes a message of the library, with each option that it names spelt as a flag. */
+void write_with_flags(FILE *stream, const char *text, size_t size);
+
+/* A stream that does so to standard error. NULL when out of memory. */
+FILE *notes_open(void);
 
 ht_status out_of_memory(const struct invocation *call);
 

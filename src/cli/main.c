@@ -57,6 +57,7 @@ int main(int argc, char **argv) {
         status = stream_flush(stdout, &error);
     if (status == HT_OK)
         return call.exit_code;
-    fprintf(stderr, "%s\n", ht_error_message(&error));
+    write_with_flags(stderr, error.message, strlen(error.message));
+    fputc('\n', stderr);
     return status == HT_WRITE_FAILED ? HT_LIMIT : (int)status;
 }

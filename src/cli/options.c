@@ -29,6 +29,40 @@ void usage_format(const struct invocation *call, const char *format, ...) {
                  cause, call->command->name);
 }
 
+void write_with_flags(FILE *stream, const char *text, size_t size) {
+    static const char start[] = "option `";
+    const char *end = text + size;
+    for (;;) {
+        const char *found = memmem(text, (size_t)(end - text), start, strlen(start));
+        const char *name = found ? found + strlen(start) : end;
+        const char *close = memchr(name, '`', (size_t)(end - name));
+        if (!close)
+            break;
+        const char *equals = memchr(name, '=', (size_t)(close - name));
+        fprintf(stream, "%.*s--%.*s", (int)(found - text), text,
+                (int)((equals ? equals : close) - name), name);
+        if (equals)
+            fprintf(stream, " %.*s", (int)(close - equals - 1), equals + 1);
+        text = close + 1;
+    }
+    fwrite(text, 1, (size_t)(end - text), stream);
+}
+
+static ssize_t write_note(void *cookie, const char *text, size_t size) {
+    (void)cookie;
+    progress_clear();
+    write_with_flags(stderr, text, size);
+    return (ssize_t)size;
+}
+
+FILE *notes_open(void) {
+    static char line[BUFSIZ];
+    FILE *notes = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_note});
+    if (notes)
+        setvbuf(notes, line, _IOLBF, sizeof line);
+    return notes;
+}
+
 ht_status out_of_memory(const struct invocation *call) {
     return FAIL_NO_MEMORY(call->error);
 }
@@ -36,6 +70,8 @@ ht_status out_of_memory(const struct invocation *call) {
 void invocation_release(struct invocation *call) {
     free(call->options.items);
     ht_options_free(call->passed);
+    if (call->notes)
+        fclose(call->notes);
 }
 
 static size_t list_options(const struct option_spec *specs, struct option *table, size_t count) {
@@ -72,7 +108,8 @@ ht_status options_parse(int argc, char **argv, struct invocation *call) {
     struct option table[MAX_OPTIONS + 1] = {0};
     list_options(common_options, table, list_options(call->command->options, table, 0));
     call->passed = ht_options_new();
-    if (!call->passed)
+    call->notes = notes_open();
+    if (!call->passed || !call->notes)
         return FAIL_NO_MEMORY(call->error);
     opterr = 0;
     optind = 0;

@@ -9,7 +9,7 @@ static ht_status run_reduce(struct invocation *call) {
     if (status == HT_OK)
         status = read_numbers(call, call->operands[0], &instance);
     if (status == HT_OK) {
-        ht_reduce_options_set_notes(chosen, stderr);
+        ht_reduce_options_set_notes(chosen, call->notes);
         status = ht_reduce(instance, chosen, call->limits, &game, call->error);
     }
     progress_clear();

@@ -22,8 +22,18 @@ struct proof_files {
 static bool print(void *context, const ht_solution *solution) {
     struct printer *printer = context;
     progress_clear();
-    printer->status = ht_solution_write(solution, printer->game, printer->style, printer->call->out,
-                                        printer->call->error);
+    struct invocation *call = printer->call;
+    /* Through memory, since the cause of a stop may name an option. */
+    ht_buffer *buffer = ht_solution_cause(solution) ? ht_buffer_new() : NULL;
+    printer->status = ht_solution_write(solution, printer->game, printer->style,
+                                        buffer ? ht_buffer_stream(buffer) : call->out, call->error);
+    size_t size = 0;
+    const char *text = buffer ? ht_buffer_bytes(buffer, &size) : NULL;
+    if (text)
+        write_with_flags(call->out, text, size);
+    else if (buffer)
+        printer->status = out_of_memory(call);
+    ht_buffer_free(buffer);
     return printer->status == HT_OK;
 }
 
@@ -132,7 +142,7 @@ static ht_status run_solve(struct invocation *call) {
     TRY(check_options(call));
     TRY(option_threads(call, &threads));
     TRY(option_pass(call, "optimize"));
-    TRY(option_pass_stream(call, "notes", stderr));
+    TRY(option_pass_stream(call, "notes", call->notes));
     process_answers_at_limit(call);
     ht_game *game = NULL;
     ht_status status = ht_game_read(call->operands[0], call->limits, &game, call->error);
