@@ -154,7 +154,7 @@ class SolveTest(CommandTest):
     def test_a_limit_gives_unknown_or_the_best_play_so_far(self):
         game = self.game(HARD.replace("pieces 100000", "survive"))
         done = self.hardtris("solve", game, "--time-limit", 0.1, "--threads", 2, "--memory-limit", "64M")
-        self.assertEqual(done.stdout, "c the time limit was reached (--time-limit)\ns UNKNOWN\n")
+        self.assertEqual(done.stdout, "c the time limit was reached\ns UNKNOWN\n")
         self.assertIn("time limit", self.hardtris("count", game, "--time-limit", 0.1, code=3).stderr)
         self.assertIn("memory limit", self.report("solve", game, "--memory-limit", "100K")["cause"])
         self.assertTrue(self.hardtris("solve", game, "--all", "--time-limit", 0.1).stdout.endswith("s UNKNOWN\n"))
