@@ -1,9 +1,13 @@
-/* Hashes, folders and whole files. */
+/* Files as the benchmark handles them: their hashes, their folders, their bytes, and the plain text
+ * that can be kept of those. */
 #ifndef BENCH_FILES_H
 #define BENCH_FILES_H
 
 #include "base/array.h"
+#include "base/json.h"
 #include "base/output.h"
+
+#include <stdbool.h>
 
 /* XXH3 in 16 hexadecimal digits, as `xxhsum -H3` prints it. */
 struct hash {
@@ -45,5 +49,15 @@ bool byte_list_append(byte_list *list, const char *bytes, size_t size);
  * set errno if false. */
 bool read_all(int descriptor, size_t most, byte_list *list);
 bool write_all(int descriptor, const char *bytes, size_t size);
+
+/* Whether it is UTF-8 with no control character, and so fit for a name in any report. */
+bool is_plain_line(const char *text);
+
+/* A JSON string with '?' for each byte that is not UTF-8 or is a control character. Line ends and
+ * tabs are kept if `keep_lines`, and otherwise become spaces. NULL when out of memory. */
+json_t *json_plain(const char *bytes, size_t size, bool keep_lines);
+
+/* Like asprintf. The caller frees the result, which is NULL when out of memory. */
+char *string_format(const char *format, ...) PRINTF_LIKE(1, 2);
 
 #endif

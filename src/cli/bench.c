@@ -1,9 +1,339 @@
-#include "cli/bench.h"
-
-#include "bench/suites/export.h"
+/* The command `bench`: it lists, exports, plans or runs a suite, or collects stored results. */
+#include "bench/job.h"
+#include "bench/report.h"
+#include "bench/suite.h"
+#include "cli/command.h"
 #include "cli/process.h"
 
+#include <hardtris/verify.h>
+#include <math.h>
 #include <string.h>
+#include <sys/stat.h>
+
+struct bench {
+    struct invocation *call;
+    const ht_limits *limits; /* of our own work, not of the solvers */
+    struct job job;
+    struct results results;
+    struct results stored; /* what the results file held before this run */
+    struct results baseline_results;
+    struct baseline baseline;
+    struct pass_rules gate;
+};
+
+/* Running a job. */
+
+enum { MAX_JOBS = 512, DEFAULT_KEPT_OUTPUT = 4 << 10, MAX_KEPT_OUTPUT = 64 << 20 };
+
+struct progress {
+    size_t done;
+    size_t total;
+};
+
+static ht_status add_solver(struct bench *bench, const char *given) {
+    struct job *job = &bench->job;
+    ht_error cause = {0};
+    if (!ARRAY_PUSH(&job->solvers, (struct solver){0}))
+        return FAIL_NO_MEMORY(bench->call->error);
+    struct solver *solver = &job->solvers.items[job->solvers.count - 1];
+    if (solver_parse(given, solver, &cause) != HT_OK)
+        return USAGE_ERROR(bench->call, "--solver '%.200s': %s", given, cause.message);
+    for (size_t i = 0; i + 1 < job->solvers.count; i++)
+        if (strcmp(job->solvers.items[i].name, solver->name) == 0)
+            return USAGE_ERROR(bench->call, "two solvers are called '%s'", solver->name);
+    return HT_OK;
+}
+
+static ht_status read_checker(struct bench *bench) {
+    const struct invocation *call = bench->call;
+    const char *given = option_text(call, "proof-checker");
+    struct job *job = &bench->job;
+    ht_error cause = {0};
+    if (given && checker_parse(given, &job->checker, &cause) != HT_OK)
+        return USAGE_ERROR(call, "--proof-checker '%.200s': %s", given, cause.message);
+    const enum placeholder checked = given ? job->checker.input : PLACE_CNF;
+    bool is_used = false;
+    for (size_t i = 0; i < job->solvers.count; i++) {
+        const struct solver *solver = &job->solvers.items[i];
+        is_used |= solver->writes_proof;
+        if (solver->writes_proof && checked != PLACE_GAME && checked != solver->input)
+            return USAGE_ERROR(call,
+                               "%s writes a {proof} for {%s}, but the checker reads {%s}: give a "
+                               "--proof-checker that reads it",
+                               solver->name, placeholder_names[solver->input],
+                               placeholder_names[checked]);
+    }
+    return given && !is_used
+               ? USAGE_ERROR(call, "--proof-checker needs a solver whose command has {proof}")
+               : HT_OK;
+}
+
+/* Fills in the solvers and limits of the job, whose suite is loaded. */
+static ht_status bench_read_job(struct bench *bench) {
+    const struct invocation *call = bench->call;
+    for (size_t i = 0; i < call->options.count; i++)
+        if (strcmp(call->options.items[i].name, "solver") == 0)
+            TRY(add_solver(bench, call->options.items[i].value));
+    for (size_t i = 0; !option_flag(call, "solver") && i < READY_SOLVERS; i++)
+        TRY(add_solver(bench, ready_solvers[i]));
+    TRY(read_checker(bench));
+    double seconds = bench->job.suite.time_limit;
+    uint64_t kept = DEFAULT_KEPT_OUTPUT;
+    TRY(option_real(call, "time-limit", &seconds));
+    TRY(option_size(call, "keep-output", &kept));
+    if (seconds < 0.001 || seconds > MAX_TIME_LIMIT)
+        return USAGE_ERROR(call, "--time-limit is %g, expected from 0.001 to %d seconds", seconds,
+                           MAX_TIME_LIMIT);
+    if (kept > MAX_KEPT_OUTPUT)
+        return USAGE_ERROR(call, "--keep-output is over the limit of %s",
+                           size_text(MAX_KEPT_OUTPUT).text);
+    bench->job.run_limits = (struct run_limits){round(seconds * 1000) / 1000,
+                                                limits_memory(call->limits), (size_t)kept};
+    return HT_OK;
+}
+
+static void print_result(void *context, const struct result *result) {
+    struct progress *progress = context;
+    progress_clear();
+    fprintf(stderr, "[%zu/%zu] %s on %s: %s, %.2f s%s%s\n", ++progress->done, progress->total,
+            result->solver, result->game, grade_names[result->grade], result->wall_seconds,
+            *result->detail ? ": " : "", result->detail);
+}
+
+static ht_status check_stored_play(const struct bench *bench, const struct suite_game *source,
+                                   const struct result *run, const char *path) {
+    const char *text = result_text(run, "play");
+    ht_game *game = NULL;
+    ht_certificate *play = NULL;
+    ht_verdict *verdict = NULL;
+    ht_error *error = bench->call->error;
+    TRY(ht_game_parse(source->text, source->size, source->name, &game, error));
+    ht_status status = ht_certificate_parse(text, strlen(text), path, &play, error);
+    if (status == HT_OK)
+        status = ht_verify(game, play, NULL, bench->limits, &verdict, error);
+    if (status == HT_BAD_INPUT || (status == HT_OK && !ht_verdict_verified(verdict)))
+        status =
+            FAIL(error, HT_BAD_INPUT,
+                 "%s: the stored play of %s does not win %s; remove its line to make the run again",
+                 path, run->solver, run->game);
+    ht_verdict_free(verdict);
+    ht_certificate_free(play);
+    ht_game_free(game);
+    return status;
+}
+
+/* The games are at hand, so a stored yes is verified again. */
+static ht_status check_stored_plays(const struct bench *bench, const char *path) {
+    for (size_t i = 0; i < bench->job.suite.games.count; i++) {
+        const struct suite_game *game = &bench->job.suite.games.items[i];
+        for (size_t k = 0; k < bench->job.solvers.count; k++) {
+            const struct result *run =
+                results_find(&bench->stored, game->name, bench->job.solvers.items[k].name);
+            if (run && result_has_winning_play(run))
+                TRY(check_stored_play(bench, game, run, path));
+        }
+    }
+    return HT_OK;
+}
+
+static ht_status run_with_journal(struct bench *bench, ht_limits *limits, size_t workers,
+                                  struct journal *journal) {
+    ht_error *error = bench->call->error;
+    const char *path = option_text(bench->call, "results");
+    struct progress progress = {.total = bench->results.runs.count};
+    if (path) {
+        bench->stored.keeps_output = true;
+        TRY(journal_open(path, journal, &bench->stored, error));
+        TRY(journal_resume(journal, &bench->stored, &bench->results, &progress.done, error));
+        TRY(check_stored_plays(bench, path));
+    }
+    progress_clear();
+    if (progress.done > 0)
+        fprintf(stderr, "%s already holds %zu of the %zu runs\n", path, progress.done,
+                progress.total);
+    const struct pool_options pool = {workers, journal, print_result, &progress};
+    const ht_status status = job_run(&bench->job, &pool, limits, &bench->results, error);
+    if (status == HT_OK)
+        return HT_OK;
+    return FAIL(error, status, "%s, after %zu of %zu runs; %s", error->message, progress.done,
+                progress.total,
+                path ? "the same command resumes" : "with --results FILE, a run can be resumed");
+}
+
+/* `limits` are as job_run needs them. */
+static ht_status bench_run(struct bench *bench, ht_limits *limits) {
+    const char *path = option_text(bench->call, "results");
+    int64_t workers = 1;
+    if (path && strcmp(path, "-") == 0)
+        return USAGE_ERROR(bench->call, "--results needs a file to append to, not '-'");
+    TRY(option_integer(bench->call, "jobs", 1, MAX_JOBS, &workers));
+    TRY(job_list_runs(&bench->job, true, &bench->results, bench->call->error));
+    struct journal journal = {0};
+    const ht_status status = run_with_journal(bench, limits, (size_t)workers, &journal);
+    journal_close(&journal);
+    return status;
+}
+
+/* Reports. */
+
+enum { EXIT_FAILED = 1, EXIT_INCOMPLETE = 3 };
+
+static const struct {
+    const char *option;
+    report_writer *write;
+} formats[] = {
+    {"csv", report_write_csv},
+    {"junit", report_write_junit},
+    {"markdown", report_write_markdown},
+    {"html", report_write_html},
+};
+
+static bool is_same_file(const char *first, const char *second) {
+    struct stat a;
+    struct stat b;
+    if (!first || !second || strcmp(first, "-") == 0)
+        return false;
+    if (stat(first, &a) != 0 || stat(second, &b) != 0)
+        return strcmp(first, second) == 0;
+    return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+/* Nothing that is written may replace another output or an input. Merged results may replace one of
+ * their parts. */
+static ht_status check_files_differ(const struct invocation *call) {
+    static const char *const names[] = {"output", "csv",     "junit",   "markdown",
+                                        "html",   "results", "baseline"};
+    for (size_t i = 0; i + 1 < COUNT_OF(names); i++) {
+        const char *path = option_text(call, names[i]);
+        const bool may_be_operand =
+            strcmp(names[i], "results") == 0 && option_flag(call, "collect");
+        for (size_t j = i + 1; j < COUNT_OF(names); j++)
+            if (is_same_file(path, option_text(call, names[j])))
+                return USAGE_ERROR(call, "--%s and --%s name the same file", names[i], names[j]);
+        for (size_t j = 0; !may_be_operand && j < call->operand_count; j++)
+            if (is_same_file(path, call->operands[j]))
+                return USAGE_ERROR(call, "--%s would replace %s", names[i], path);
+    }
+    return HT_OK;
+}
+
+static ht_status read_baseline(struct bench *bench) {
+    const struct invocation *call = bench->call;
+    const char *path = option_text(call, "baseline");
+    bench->baseline = (struct baseline){.slowdown = 2, .noise = 0.5};
+    if (!path)
+        return option_flag(call, "slowdown") || option_flag(call, "noise")
+                   ? USAGE_ERROR(call, "--slowdown and --noise need --baseline")
+                   : HT_OK;
+    TRY(option_real(call, "slowdown", &bench->baseline.slowdown));
+    TRY(option_real(call, "noise", &bench->baseline.noise));
+    if (bench->baseline.slowdown < 1)
+        return USAGE_ERROR(call, "--slowdown is a factor, expected 1 or more");
+    TRY(results_read(path, bench->limits, &bench->baseline_results, call->error));
+    bench->baseline.results = &bench->baseline_results;
+    if (bench->baseline_results.runs.count == 0)
+        return FAIL(call->error, HT_BAD_INPUT, "%s: the baseline holds no result", path);
+    for (size_t i = 0; i < bench->baseline_results.runs.count; i++)
+        if (result_is_solved(&bench->baseline_results.runs.items[i]))
+            return HT_OK;
+    return FAIL(call->error, HT_BAD_INPUT,
+                "%s: nothing was solved in the baseline, so no run could be worse; expected the "
+                "results of a good build",
+                path);
+}
+
+/* Names with commas between them. */
+static ht_status read_outcomes(struct bench *bench, const char *names) {
+    static const enum grade choices[] = {GRADE_CRASHED, GRADE_TIMED_OUT, GRADE_OUT_OF_MEMORY,
+                                         GRADE_UNKNOWN, GRADE_UNCONFIRMED};
+    for (const char *name = names;; name++) {
+        const size_t length = strcspn(name, ",");
+        size_t i = 0;
+        while (i < COUNT_OF(choices) && (strlen(grade_names[choices[i]]) != length ||
+                                         strncmp(name, grade_names[choices[i]], length) != 0))
+            i++;
+        if (i == COUNT_OF(choices))
+            return USAGE_ERROR(bench->call,
+                               "--fail-on is '%.80s', expected crashed, timed-out, out-of-memory, "
+                               "unknown or unconfirmed-no",
+                               names);
+        bench->gate.fails_on[choices[i]] = true;
+        name += length;
+        if (!*name)
+            return HT_OK;
+    }
+}
+
+static ht_status read_gate(struct bench *bench) {
+    const struct invocation *call = bench->call;
+    int64_t least = 0;
+    TRY(option_integer(call, "require", 0, INT32_MAX, &least));
+    bench->gate.least_solved = (size_t)least;
+    for (size_t i = 0; i < call->options.count; i++)
+        if (strcmp(call->options.items[i].name, "fail-on") == 0)
+            TRY(read_outcomes(bench, call->options.items[i].value));
+    return HT_OK;
+}
+
+/* Reads the baseline and tries the reports' files, so that a slip is found before a long run. */
+static ht_status bench_prepare_reports(struct bench *bench) {
+    const struct invocation *call = bench->call;
+    TRY(check_files_differ(call));
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        const char *path = option_text(call, formats[i].option);
+        struct output trial;
+        struct stat file;
+        /* Closing a named pipe would end its reader. */
+        if (!path || (stat(path, &file) == 0 && S_ISFIFO(file.st_mode)))
+            continue;
+        TRY(output_open(path, &trial, call->error));
+        output_close(&trial, HT_NO_RESULT, NULL);
+    }
+    TRY(read_gate(bench));
+    return read_baseline(bench);
+}
+
+static ht_status write_reports(struct invocation *call, const struct report *report) {
+    bool took_standard_output = false;
+    if (option_flag(call, "answers"))
+        TRY(report_write_answers(report, option_text(call, "answers"), call->error));
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        const char *path = option_text(call, formats[i].option);
+        struct output output;
+        if (!path)
+            continue;
+        TRY(process_open_output(path, &output, call->error));
+        took_standard_output |= output.stream == call->out;
+
+        formats[i].write(report, output.stream);
+        TRY(process_close_output(&output, HT_OK, call->error));
+    }
+    if (option_flag(call, "json"))
+        return json_write_line(call->out, report_json(report), call->error);
+    report_write_table(report, took_standard_output ? stderr : call->out);
+    return HT_OK;
+}
+
+/* Writes every report, and sets the exit code. */
+static ht_status bench_report(struct bench *bench) {
+    struct invocation *call = bench->call;
+    struct report report;
+    /* Again, now that the results file exists and so can be known under another name. */
+    TRY(check_files_differ(call));
+    ht_status status = report_build(&bench->results, &bench->stored, &bench->baseline,
+                                    bench->limits, &report, call->error);
+    if (status == HT_OK)
+        status = report_apply_gate(&report, &bench->gate, call->error);
+    if (status == HT_OK)
+        status = write_reports(call, &report);
+    call->exit_code = json_object_size(report.failures)  ? EXIT_FAILED
+                      : json_object_size(report.missing) ? EXIT_INCOMPLETE
+                                                         : 0;
+    report_release(&report);
+    return status;
+}
+
+/* The modes. */
 
 #define JOB_OPTIONS " filter solver proof-checker keep-output "
 #define REPORT_OPTIONS \

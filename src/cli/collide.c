@@ -1,6 +1,5 @@
 #include "cli/process.h"
-#include "render/figure/sprites.h"
-#include "render/terminal/sprites.h"
+#include "render/puzzles.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -24,8 +24,6 @@ commands = [
 ]
 
 cli_sources = files(
-  'bench_report.c',
-  'bench_run.c',
   'commands.c',
   'help.c',
   'inputs.c',

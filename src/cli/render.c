@@ -78,6 +78,8 @@ static ht_status check_options_apply(const struct invocation *call,
         if (option_flag(call, for_figures[i]))
             return USAGE_ERROR(call, "--%s is for still pictures, not for %s", for_figures[i],
                                format->name);
+    if (format->write_figure && option_flag(call, "status"))
+        return USAGE_ERROR(call, "--status is for replays, not for %s", format->name);
     if (format->write_figure && option_flag(call, "pieces"))
         return USAGE_ERROR(call, "--pieces is for replays; for one moment in %s, give --step",
                            format->name);
@@ -99,6 +101,7 @@ static ht_status read_options(const struct invocation *call, struct numbers *num
     request->unfolded = option_flag(call, "no-fold");
     request->marks_last = option_flag(call, "mark-last");
     request->bare = option_flag(call, "bare");
+    request->shows_status = option_flag(call, "status");
     TRY(option_range(call, "rows", 0, numbers->rows, &request->rows));
     TRY(option_range(call, "columns", 0, numbers->columns, &request->columns));
     return option_range(call, "pieces", 1, numbers->pieces, &request->pieces);
@@ -146,6 +149,7 @@ static const struct option_spec options[] = {
     {"mark-last", NULL, "outline the last piece played, such as a stray one", NULL},
     {"bare", NULL, "leave out the caption, the pieces and the key", NULL},
     {"pieces", "A:B", "replay only the pieces A to B, from 1", NULL},
+    {"status", NULL, "let the page say whether the game is recorded as won or lost", NULL},
     {0},
 };
 

@@ -1,7 +1,6 @@
-#include "render/figure/rocks.h"
 #include "base/json.h"
 #include "cli/process.h"
-#include "render/terminal/rocks.h"
+#include "render/puzzles.h"
 #include "rocks/tower_game.h"
 
 #include <stdlib.h>

@@ -1,14 +1,17 @@
 #include "cli/command.h"
 #include "cli/inputs.h"
-#include "render/reports/reports.h"
-#include "render/terminal/terminal.h"
+#include "render/render.h"
+#include "render/terminal.h"
 
 static ht_status show(struct invocation *call, const ht_game *game, const ht_certificate *play) {
     ht_style style = HT_TEXT;
     TRY(option_style(call, &style));
     if (!play && option_flag(call, "step"))
         return USAGE_ERROR(call, "--step needs a certificate");
-    const struct terminal terminal = {call->out, "", style == HT_COLOR_TEXT};
+    if (style == HT_JSON && option_flag(call, "status"))
+        return USAGE_ERROR(call, "--status does not go with --json");
+    const struct terminal terminal = {call->out, "", style == HT_COLOR_TEXT,
+                                      option_flag(call, "status")};
     const struct verify_request request = {
         .game = game, .certificate = play, .limits = call->limits};
     mpz_t number;
@@ -29,6 +32,7 @@ static ht_status run_show(struct invocation *call) {
 
 static const struct option_spec options[] = {
     {"step", "N", "the board after N pieces (default: after the last)", NULL},
+    {"status", NULL, "also say whether the game is recorded as won or lost", NULL},
     OPTION_JSON,
     OPTION_COLOR,
     {0},

@@ -1,4 +1,5 @@
-#include "render/big_list.h"
+/* A list of big integers. Pictures use it for rows and pieces, whose numbers have no bound. */
+#include "render/render.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,5 @@
-#include "render/parts.h"
+/* Finds what a piece or a cell of a reduced game stands for. */
+#include "render/render.h"
 
 void parts_init(struct parts *parts) {
     *parts = (struct parts){0};

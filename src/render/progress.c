@@ -1,4 +1,5 @@
-#include "render/progress.h"
+/* Finds where a play stands after some of its pieces, without writing out its repeats. */
+#include "render/render.h"
 
 /* Takes `left` leaves, which are fewer than the repeat has. */
 static void add_prefix(const struct repeat *repeat, mpz_ptr left, struct repeat_builder *builder) {
@@ -74,4 +75,19 @@ ht_status first_piece_left(const ht_game *game, const ht_certificate *certificat
     repeat_free(dealt);
     repeat_free(tokens);
     return status;
+}
+
+ht_status verify_until(const struct render_request *request, mpz_srcptr step,
+                       const struct big_list *watched, ht_verdict **verdict, ht_error *error) {
+    if (watched->failed)
+        return FAIL_NO_MEMORY(error);
+    const bool is_whole = !step || mpz_cmp(step, request->certificate->sequence->length) >= 0;
+    const struct verify_request check = {.game = request->game,
+                                         .certificate = request->certificate,
+                                         .limits = request->limits,
+                                         .stop_after = is_whole ? NULL : step,
+                                         .watched = watched->items,
+                                         .watched_count = watched->count};
+    ht_verdict_free(*verdict);
+    return verify_run(&check, NULL, verdict, error);
 }

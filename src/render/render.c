@@ -1,8 +1,7 @@
+/* The formats of a picture, and the way from a request to the figure or the replay page. */
 #include "render/render.h"
 
-#include "render/figure/figure.h"
-#include "render/replay/replay.h"
-#include "render/wording.h"
+#include "render/style.h"
 
 #include <strings.h>
 
@@ -20,24 +19,15 @@ const struct render_format *render_format_named(const char *name) {
     return NULL;
 }
 
-static ht_status check_step(const struct render_request *request, ht_error *error) {
-    if (!request->step || mpz_sgn(request->step) == 0)
-        return HT_OK;
-    if (!request->certificate)
-        return FAIL(error, HT_BAD_INPUT, "a step after the start needs a certificate");
-    mpz_srcptr length = request->certificate->sequence->length;
-    if (mpz_cmp(request->step, length) > 0)
-        return FAIL(error, HT_BAD_INPUT, "there is no step %s: the certificate has %s pieces",
-                    big_text(request->step).text, big_text(length).text);
-    return HT_OK;
-}
-
 ht_status render(const struct render_request *asked, const struct parts *parts,
                  const struct render_format *format, FILE *stream, ht_error *error) {
     struct render_request request = *asked;
     if (request.after_numbers)
         request.step = parts->last_pieces.items + parts->last_pieces.count - 1;
-    TRY(check_step(&request, error));
+    if (request.certificate)
+        TRY(check_step(request.certificate, request.step, error));
+    else if (request.step && mpz_sgn(request.step) != 0)
+        return FAIL(error, HT_BAD_INPUT, "a step after the start needs a certificate");
     if (format->write_replay)
         return format->write_replay(&request, parts, stream, error);
     struct drawing drawing = {.title = game_title(request.game)};

@@ -46,6 +46,15 @@ class Show(CommandTest):
         self.assertIn("\x1b[38;5;135mT", coloured)
         self.assertNotIn("\x1b[2J", coloured)
 
+    def test_the_recorded_status_is_shown_only_on_request(self):
+        game = self.game("size 4 4\nmeta Status unsat\nmeta note mine\nboard\npieces\nT")
+        for command in (("show", game), ("show", game, self.certificate("T:!")), ("render", game, "--format", "html")):
+            with self.subTest(command):
+                plain = self.hardtris(*command).stdout
+                self.assertIn("mine", plain)
+                self.assertNotIn("unsat", plain)
+                self.assertIn("unsat", self.hardtris(*command, "--status").stdout)
+
     def test_own_kinds_are_drawn_in_each_orientation(self):
         game = self.game("size 3 4\npiece V 0,0 1,0 0,1\nentry any\nboard\n#..\n...\npieces\nVO")
         self.assertEqual(self.hardtris("show", game).stdout.splitlines()[:9], [

@@ -2,7 +2,7 @@
 #include "tests/support/support.h"
 
 #include "game/fold.h"
-#include "render/figure/snapshot.h"
+#include "render/snapshot.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,0 +1,104 @@
+/* A report is a set of results that have been checked against each other, scored, and compared with
+ * a baseline. It can be written in several formats. */
+#ifndef BENCH_REPORT_H
+#define BENCH_REPORT_H
+
+#include "bench/results.h"
+
+/* A time is too slow if it is more than slowdown * the baseline's + noise. */
+struct baseline {
+    const struct results *results; /* NULL if there is none */
+    double slowdown;
+    double noise;
+};
+
+/* What else fails a build. A zeroed one lets everything through. */
+struct pass_rules {
+    size_t least_solved; /* by each solver */
+    bool fails_on[GRADES];
+};
+
+struct score {
+    const char *solver;
+    const char *command;
+    bool is_scored; /* it was never wrong, could start, and has no run missing */
+    size_t rank;    /* 0 unless it is scored and solved something */
+    size_t grades[GRADES];
+    size_t solved;
+    struct result *fastest; /* shallow copies of the solved runs, by their wall time */
+    double par2; /* the mean wall time, where an unsolved game counts as twice the limit */
+    double cpu_seconds;
+    double peak_bytes;
+    char *regression; /* how its total time is worse than in the baseline, or NULL */
+};
+
+/* It borrows from the results. Games are in the order of their names, and solvers of their rank. */
+struct report {
+    struct results *results;
+    const char **games;
+    size_t game_count;
+    struct score *scores;
+    size_t solver_count;
+    json_t *failures; /* as notes are: why the build fails */
+    json_t *missing;  /* likewise: the runs that were not made */
+    json_t *warnings; /* likewise: what passes, but should alarm */
+};
+
+/* Regrades each no by the winning plays in the results, the baseline and `stored`, which may be
+ * NULL. Adds a missing result wherever a solver has none. Release the report either way. */
+ht_status report_build(struct results *results, const struct results *stored,
+                       const struct baseline *baseline, const ht_limits *limits,
+                       struct report *report, ht_error *error);
+void report_release(struct report *report);
+
+static inline struct result *report_cell(const struct report *report, size_t game, size_t solver) {
+    return results_find(report->results, report->games[game], report->scores[solver].solver);
+}
+
+/* Adds the failures that the gate asks for, and warns of a solver that solved nothing. */
+ht_status report_apply_gate(struct report *report, const struct pass_rules *gate, ht_error *error);
+
+/* The caller checks the stream. */
+typedef void report_writer(const struct report *report, FILE *stream);
+
+report_writer report_write_table;
+report_writer report_write_csv;
+report_writer report_write_junit;
+report_writer report_write_markdown;
+report_writer report_write_html;
+
+/* Writes FOLDER/GAME.out, as `solve` would print it, for each game that was won, or that a solver
+ * with no wrong answer said no to. The results must have kept their output. */
+ht_status report_write_answers(const struct report *report, const char *folder, ht_error *error);
+
+/* NULL when out of memory. */
+json_t *report_json(const struct report *report);
+
+/* The summary, which the terminal, Markdown and the page all show. */
+
+/* Rank, solver, solved, PAR-2, CPU time and memory, and then a count for each grade. */
+enum {
+    COLUMN_SOLVER = 1,
+    COLUMN_PAR2 = 3,
+    FIRST_GRADE_COLUMN = 6,
+    SUMMARY_COLUMNS = FIRST_GRADE_COLUMN + GRADES
+};
+
+/* A grade that no run has gets no column, except for right and wrong. */
+bool summary_shows(const struct report *report, size_t column);
+
+struct cell_text {
+    char text[128];
+};
+
+/* Row 0 is the heading, and the solvers follow. */
+struct cell_text summary_cell(const struct report *report, size_t row, size_t column);
+
+/* The size of the table and its limits, as a sentence. */
+struct cell_text summary_caption(const struct report *report);
+
+/* Calls `write` for each remark, whose `kind` is note, missing, WARNING or FAILED. */
+void summary_remarks(const struct report *report, FILE *stream,
+                     void (*write)(FILE *stream, const char *kind, const char *text));
+
+#endif
