@@ -15,8 +15,7 @@ static ht_status list_play(void *context, const struct placement *play, size_t l
     const struct count_request *request = listing->request;
     ht_certificate *certificate = NULL;
     int64_t value = 0;
-    TRY(excerpt_certificate(request->game, &listing->excerpt, play, length, request->limits,
-                            &certificate, error));
+    TRY(certificate_from_play(&listing->excerpt, play, length, &certificate, error));
     ht_status status =
         play_judge(request->game, certificate, false, request->limits, &value, error);
     if (status == HT_OK)

@@ -1,7 +1,6 @@
 #include "solvers/excerpt.h"
 
 #include "rules/bounds.h"
-#include "solvers/search/moves/sky.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -111,7 +110,8 @@ static ht_status write_out(const ht_game *game, const ht_limits *limits,
 
 ht_status excerpt_expand(const ht_game *game, int64_t pieces, bool optimize,
                          const ht_limits *limits, struct expanded_game *excerpt, ht_error *error) {
-    *excerpt = (struct expanded_game){.rules = game->rules,
+    *excerpt = (struct expanded_game){.real_height = game->height,
+                                      .rules = game->rules,
                                       .goal = game->goal,
                                       .goal_number = big_clamp(game->goal_number, COUNTLESS),
                                       .limits = limits};

@@ -2,7 +2,7 @@
 #ifndef SOLVERS_EXCERPT_H
 #define SOLVERS_EXCERPT_H
 
-#include "game/expanded.h"
+#include "game/trajectories.h"
 
 /* How many pieces can matter to the game's goal, or INT64_MAX / 8 if that is less. */
 int64_t pieces_that_matter(const ht_game *game, bool optimize);
@@ -18,11 +18,5 @@ ht_status excerpt_check_size(const ht_game *game, int64_t pieces, bool optimize,
  * more. After a failure there is nothing to release. */
 ht_status excerpt_expand(const ht_game *game, int64_t pieces, bool optimize,
                          const ht_limits *limits, struct expanded_game *excerpt, ht_error *error);
-
-/* Adds a token for each placement of a play of the excerpt, to be flown under the real ceiling of
- * `game`. HT_INTERNAL if one cannot be reached. */
-ht_status excerpt_certificate(const ht_game *game, const struct expanded_game *excerpt,
-                              const struct placement *play, size_t length, const ht_limits *limits,
-                              ht_certificate **certificate, ht_error *error);
 
 #endif

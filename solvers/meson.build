@@ -14,5 +14,4 @@ library_sources += files(
   'solution.c',
   'solve.c',
   'split.c',
-  'trajectories.c',
 )

@@ -5,11 +5,10 @@
 
 #include <stdlib.h>
 
-static ht_status add_placement(const ht_game *rest, const struct expanded_game *excerpt,
-                               const struct placement *found, ht_placements *list,
-                               ht_error *error) {
+static ht_status add_placement(const struct expanded_game *excerpt, const struct placement *found,
+                               ht_placements *list, ht_error *error) {
     ht_certificate *play = NULL;
-    TRY(excerpt_certificate(rest, excerpt, found, 1, excerpt->limits, &play, error));
+    TRY(certificate_from_play(excerpt, found, 1, &play, error));
     struct listed_placement placement = {.token = ht_certificate_tokens(play),
                                          .count = found->count};
     ht_certificate_free(play);
@@ -34,7 +33,7 @@ static ht_status add_placements(const ht_game *rest, const struct expanded_game 
                            ? HT_OK
                            : move_generator_failure(generator, error);
     for (size_t i = 0; status == HT_OK && i < move_generator_count(generator); i++)
-        status = add_placement(rest, excerpt, move_generator_placement(generator, i), list, error);
+        status = add_placement(excerpt, move_generator_placement(generator, i), list, error);
     move_generator_free(generator);
     return status;
 }

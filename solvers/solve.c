@@ -77,8 +77,10 @@ static ht_status keep_play(void *context, const struct placement *play, size_t l
                            ht_error *error) {
     struct attempt *attempt = context;
     ht_certificate *certificate = NULL;
-    TRY(excerpt_certificate(attempt->request->game, &attempt->excerpt, play, length,
-                            attempt->request->limits, &certificate, error));
+    /* The engine may have had only a moment, but its play may take all the time that is left. */
+    struct expanded_game excerpt = attempt->excerpt;
+    excerpt.limits = attempt->request->limits;
+    TRY(certificate_from_play(&excerpt, play, length, &certificate, error));
     return keep_certificate(attempt, certificate, error);
 }
 

@@ -76,8 +76,7 @@ static ht_status write_part(void *context, const struct placement *play, size_t 
     struct splitter *splitter = context;
     const struct split_request *request = splitter->request;
     ht_certificate *prefix = NULL;
-    TRY(excerpt_certificate(request->game, &splitter->excerpt, play, length, request->limits,
-                            &prefix, error));
+    TRY(certificate_from_play(&splitter->excerpt, play, length, &prefix, error));
     char *tokens = ht_certificate_tokens(prefix);
     ht_game *part = game_new();
     const bool built = tokens && part && fill_part(part, splitter, play, length) &&

@@ -43,6 +43,7 @@ unit_tests = [
   'drat',
   'encodings',
   'formulas',
+  'key_set',
   'moves',
   'mutants',
   'partition',

@@ -4,7 +4,6 @@ library_sources += files(
   'planner.c',
   'rehearsal.c',
   'repeated.c',
-  'route.c',
   'route_search.c',
   'sample.c',
   'script.c',

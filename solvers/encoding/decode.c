@@ -160,8 +160,8 @@ static ht_status read_certificate(const struct decoder *decoder) {
                                           (int64_t)play.count + decoder->game->rules.hold),
                                 true, decoder->limits, &excerpt, decoder->error);
     if (status == HT_OK) {
-        status = excerpt_certificate(decoder->game, &excerpt, play.items, play.count,
-                                     decoder->limits, &decoder->decoded->play, decoder->error);
+        status = certificate_from_play(&excerpt, play.items, play.count, &decoder->decoded->play,
+                                       decoder->error);
         expanded_game_release(&excerpt);
     }
     free(play.items);

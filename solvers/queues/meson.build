@@ -1,6 +1,5 @@
 library_sources += files(
   'board_stepper.c',
-  'key_table.c',
   'chance/chance.c',
   'chance/known_queues.c',
   'chance/pattern.c',

@@ -16,7 +16,6 @@ library_sources += files(
   'moves/flood.c',
   'moves/landings.c',
   'moves/shapes.c',
-  'moves/sky.c',
   'packings/balance.c',
   'packings/cavity.c',
   'packings/cavity_filter.c',

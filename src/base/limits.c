@@ -71,8 +71,9 @@ ht_status limits_check_size(const ht_limits *limits, double bytes, const char *w
     const double allowed = (double)limits_memory(limits);
     if (bytes <= allowed)
         return HT_OK;
-    return FAIL(error, HT_LIMIT, "%s needs about %s, over the memory limit of %s (" OPTION("memory-limit") ")",
-                what, size_text(bytes).text, size_text(allowed).text);
+    return FAIL(error, HT_LIMIT,
+                "%s needs about %s, over the memory limit of %s (" OPTION("memory-limit") ")", what,
+                size_text(bytes).text, size_text(allowed).text);
 }
 
 void limits_progress(const ht_limits *limits, const char *format, ...) {

@@ -5,6 +5,7 @@ library_sources += files(
   'child.c',
   'error.c',
   'json.c',
+  'key_set.c',
   'limits.c',
   'named.c',
   'output.c',

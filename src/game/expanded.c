@@ -47,36 +47,3 @@ struct queue_state queue_after(const struct expanded_game *game, struct queue_st
         state.first = game->pieces[state.played];
     return state;
 }
-
-ht_status certificate_from_play(const struct expanded_game *game, const struct placement *play,
-                                size_t length, ht_certificate **certificate, ht_error *error) {
-    struct certificate_builder builder = {0};
-    struct grid grid = {0};
-    struct move_generator *generator =
-        move_generator_new(game->rules, game->board.width, game->board.height);
-    ht_status status = HT_OK;
-    if (generator && grid_init(&grid, game->board.width, game->board.height))
-        grid_copy(&grid, &game->board);
-    else
-        status = FAIL_NO_MEMORY(error);
-    for (size_t i = 0; status == HT_OK && i < length; i++) {
-        size_t found = 0;
-        move_generator_set_limits(generator, game->limits);
-        if (limits_check(game->limits, NULL) != HT_OK ||
-            !move_generator_run(generator, &grid,
-                                game->rules.hold ? play[i].piece : game->pieces[i])) {
-            status = move_generator_failure(generator, error);
-        } else if (!move_generator_find(generator, &play[i], &found)) {
-            status =
-                FAIL(error, HT_INTERNAL, "piece %zu of the play cannot reach its placement", i + 1);
-        } else {
-            move_generator_add_token(generator, found, &builder);
-            grid_fix(&grid, &play[i]);
-        }
-    }
-    move_generator_free(generator);
-    grid_release(&grid);
-    builder.sequence.failed |= status != HT_OK;
-    *certificate = certificate_finish(&builder);
-    return *certificate || status != HT_OK ? status : FAIL_NO_MEMORY(error);
-}

@@ -7,6 +7,7 @@
 
 struct expanded_game {
     struct grid board;
+    mpz_srcptr real_height; /* borrowed, where some of the sky is left out; or NULL */
     struct rules rules;
     enum goal goal;
     int64_t goal_number; /* clamped to INT64_MAX / 8, which no expanded game reaches */
@@ -33,10 +34,5 @@ struct queue_state queue_after(const struct expanded_game *game, struct queue_st
 ht_status game_expand(const ht_game *game, const ht_limits *limits, struct expanded_game *expanded,
                       ht_error *error);
 void expanded_game_release(struct expanded_game *expanded);
-
-/* Finds a trajectory for each placement of a play. Under hold, the placements name their kinds.
- * HT_INTERNAL if one cannot be reached. */
-ht_status certificate_from_play(const struct expanded_game *game, const struct placement *play,
-                                size_t length, ht_certificate **certificate, ht_error *error);
 
 #endif

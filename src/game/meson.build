@@ -8,4 +8,5 @@ library_sources += files(
   'instance.c',
   'moves.c',
   'repeat.c',
+  'trajectories.c',
 )

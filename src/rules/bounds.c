@@ -63,3 +63,123 @@ struct rule_bounds rule_bounds_of(const struct rotation_system *rotation, kind_s
     }
     return bounds;
 }
+
+enum { LEAST_COUNTED_SKY = 32 };
+
+enum { NO_PATH = -1000 };
+
+/* What a piece can do between the walls, with no stack or ceiling near. */
+struct sky_moves {
+    int32_t rise[ORIENTATIONS][ORIENTATIONS]; /* the most that turns can lift it, or NO_PATH */
+    int32_t fall[ORIENTATIONS][ORIENTATIONS];
+    bool level;     /* no turn moves it up or down */
+    int32_t detour; /* the most slides to a column that allows a turn, if any does */
+    int32_t kick;   /* the most that any shift in its tables moves it up or down */
+    int32_t span;   /* the rows that its orientations cover together */
+};
+
+static void raise_to(int32_t *value, int32_t other) {
+    *value = other > *value ? other : *value;
+}
+
+static void add_turn(struct sky_moves *moves, const struct rotation_system *rotation,
+                     enum piece kind, int32_t from, const struct transition *turn, int32_t width) {
+    const struct extent before = piece_extent(rotation, kind, from);
+    const struct extent after = piece_extent(rotation, kind, turn->orientation);
+    int32_t blocked = 0;
+    for (size_t i = 0; i < turn->count; i++)
+        raise_to(&moves->kick, abs(turn->shifts[i].y));
+    for (int32_t x = -before.left; x + before.right < width; x++) {
+        size_t i = 0;
+        while (i < turn->count && (x + turn->shifts[i].x + after.left < 0 ||
+                                   x + turn->shifts[i].x + after.right >= width))
+            i++;
+        blocked = i == turn->count ? blocked + 1 : 0;
+        raise_to(&moves->detour, blocked);
+        if (i == turn->count)
+            continue;
+        raise_to(&moves->rise[from][turn->orientation], turn->shifts[i].y);
+        raise_to(&moves->fall[from][turn->orientation], -turn->shifts[i].y);
+        moves->level &= turn->shifts[i].y == 0;
+        /* On to the last column that takes the first shift. */
+        if (i == 0)
+            x = width - 1 - after.right - turn->shifts[0].x;
+    }
+}
+
+static void close_paths(int32_t gain[ORIENTATIONS][ORIENTATIONS]) {
+    for (size_t via = 0; via < ORIENTATIONS; via++)
+        for (size_t from = 0; from < ORIENTATIONS; from++)
+            for (size_t to = 0; gain[from][via] != NO_PATH && to < ORIENTATIONS; to++)
+                if (gain[via][to] != NO_PATH)
+                    raise_to(&gain[from][to], gain[from][via] + gain[via][to]);
+}
+
+static struct sky_moves sky_moves_of(const struct rotation_system *rotation, enum piece kind,
+                                     int32_t width) {
+    struct sky_moves moves = {.level = true};
+    int32_t above = -MAX_OFFSET;
+    int32_t below = -MAX_OFFSET;
+    for (int32_t from = 0; from < ORIENTATIONS; from++) {
+        for (int32_t to = 0; to < ORIENTATIONS; to++)
+            moves.rise[from][to] = moves.fall[from][to] = from == to ? 0 : NO_PATH;
+        raise_to(&above, piece_extent(rotation, kind, from).top);
+        raise_to(&below, -piece_extent(rotation, kind, from).bottom);
+        for (enum move_kind move = MOVE_CLOCKWISE; move <= MOVE_HALF_TURN; move++) {
+            const struct transition *turn = transition_of(rotation, kind, from, move);
+            if (turn->count > 0)
+                add_turn(&moves, rotation, kind, from, turn, width);
+        }
+    }
+    moves.span = above + below + 1;
+    close_paths(moves.rise);
+    close_paths(moves.fall);
+    return moves;
+}
+
+/* Whether all high skies give the same placements. A piece that can climb may fetch an orientation
+ * from the stack or the ceiling, unless the sky has them all. One that can sink by turns alone
+ * meets the stack, under hard-drop, in a way that depends on where it began. */
+static bool high_skies_are_alike(const struct sky_moves *moves, struct rules rules, enum piece kind,
+                                 int32_t width) {
+    bool climbs = false;
+    bool sinks = false;
+    bool has_all_orientations = true;
+    for (int32_t to = 0; to < ORIENTATIONS; to++) {
+        const struct extent extent = piece_extent(rules.rotation, kind, to);
+        climbs |= moves->rise[to][to] > 0;
+        sinks |= moves->fall[to][to] > 0;
+        has_all_orientations &=
+            moves->rise[0][to] != NO_PATH || extent.right - extent.left >= width;
+    }
+    if (rules.agility == AGILITY_HARD_DROP)
+        return !sinks;
+    return rules.agility == AGILITY_20G || !climbs || has_all_orientations || rules.entry_any;
+}
+
+static int32_t least_sky(struct rules rules, int32_t width) {
+    return agility_is_counted(rules.agility) ? LEAST_COUNTED_SKY + width / (int32_t)rules.agility
+                                             : LEAST_SKY;
+}
+
+struct sky_needs sky_needs_of(struct rules rules, enum piece kind, int32_t width) {
+    const struct sky_moves moves = sky_moves_of(rules.rotation, kind, width);
+    if (!high_skies_are_alike(&moves, rules, kind, width))
+        return (struct sky_needs){ENDLESS_SKY, ENDLESS_SKY};
+    /* A kick at each end. If turns are not level, each end also has a kick that is only tried, and
+     * three turns away from it and three back. */
+    const int32_t ends = moves.span + (moves.level ? 2 : 16) * moves.kick + 4;
+    const int32_t crossing = agility_is_counted(rules.agility)
+                                 ? (width + 3 * (moves.detour + 1)) / (int32_t)rules.agility + 2
+                                 : 0;
+    struct sky_needs needs = {ends + crossing, moves.level ? moves.span + moves.kick : ends};
+    raise_to(&needs.ample, least_sky(rules, width));
+    return needs;
+}
+
+int32_t ample_sky(struct rules rules, kind_set kinds, int32_t width) {
+    int32_t sky = least_sky(rules, width);
+    for (; kinds; kinds &= kinds - 1)
+        raise_to(&sky, sky_needs_of(rules, (enum piece)__builtin_ctz(kinds), width).ample);
+    return sky;
+}

@@ -1,4 +1,5 @@
 /* The engines, and the exported formulas under outside solvers, against the plain player. */
+#include "game/trajectories.h"
 #include "solvers/encoding/constraints/build.h"
 #include "solvers/encoding/decode.h"
 #include "solvers/encoding/encode.h"

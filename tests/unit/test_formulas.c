@@ -1,4 +1,5 @@
 /* Every way of encoding a game has just the plain player's winning plays, under any rules. */
+#include "game/trajectories.h"
 #include "solvers/encoding/constraints/build.h"
 #include "solvers/encoding/model/clauses.h"
 #include "solvers/sat/solver.h"

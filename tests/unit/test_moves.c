@@ -1,3 +1,4 @@
+#include "game/trajectories.h"
 #include "rules/bounds.h"
 #include "tests/support/plain_player.h"
 #include "tests/support/support.h"

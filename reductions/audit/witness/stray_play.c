@@ -1,6 +1,6 @@
 #include "reductions/audit/witness/stray_play.h"
 
-#include "game/expanded.h"
+#include "game/trajectories.h"
 #include "reductions/construction/layout.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "solvers/encoding/constraints/build.h"
 
+#include "rules/bounds.h"
 #include "solvers/encoding/constraints/parts.h"
 #include "solvers/encoding/constraints/play_variables.h"
 #include "solvers/encoding/constraints/size.h"
-#include "solvers/search/moves/sky.h"
 
 /* False if tiles were tried and given up. Without a table, it goes by steps. */
 static bool add_game(struct encoding *encoding, struct tile_table *table) {

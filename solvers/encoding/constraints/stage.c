@@ -1,6 +1,6 @@
+#include "rules/bounds.h"
 #include "solvers/encoding/constraints/parts.h"
 #include "solvers/encoding/reach/reach.h"
-#include "solvers/search/moves/sky.h"
 
 static literal next_played(struct encoding *encoding) {
     const size_t count = encoding->stages.count;

@@ -1,12 +1,12 @@
 /* The encoding by tiles: a packing, which for `clear` is an exact cover. */
+#include "rules/bounds.h"
 #include "solvers/encoding/constraints/parts.h"
 #include "solvers/encoding/constraints/size.h"
 #include "solvers/encoding/tiles/seals.h"
 #include "solvers/encoding/tiles/tiles.h"
-#include "solvers/search/moves/sky.h"
 
 static const struct tile_place *place_of(const struct tile_encoder *encoder, size_t tile) {
-    return &encoder->table->tiles.items[tile].place;
+    return &listed_tiles(encoder->table)[tile].place;
 }
 
 static size_t cells_of(const struct tile_encoder *encoder, size_t tile,
@@ -51,7 +51,7 @@ static void note_deadlines(struct tile_encoder *encoder) {
     }
     encoder->filled_by = model_allocate(encoder->model, encoder->filled_by_count, sizeof(uint32_t));
     for (size_t i = 0; encoder->filled_by && i < table->covering; i++) {
-        const struct listed_tile *tile = &table->tiles.items[i];
+        const struct listed_tile *tile = &listed_tiles(table)[i];
         for (size_t j = tile->is_ruled_out ? 0 : cells_of(encoder, i, cells); j-- > 0;)
             if (tile->last_piece > encoder->filled_by[cells[j]])
                 encoder->filled_by[cells[j]] = tile->last_piece;

@@ -26,7 +26,7 @@ struct seal_finder {
 
 static size_t cells_of(const struct seal_finder *finder, size_t tile,
                        size_t cells[MAX_PIECE_CELLS]) {
-    return tile_cells(finder->rotation, &finder->table->tiles.items[tile].place,
+    return tile_cells(finder->rotation, &listed_tiles(finder->table)[tile].place,
                       finder->board.width, cells);
 }
 
@@ -36,7 +36,7 @@ static kind_set draw_board(struct seal_finder *finder, const struct symbolic_boa
     size_t cells[MAX_PIECE_CELLS];
     memcpy(finder->board.cells, last->cells, finder->cell_count * sizeof(literal));
     for (size_t tile = finder->first; tile < finder->table->tiles.count; tile++) {
-        kinds |= kind_bit(finder->table->tiles.items[tile].place.corner.piece);
+        kinds |= kind_bit(listed_tiles(finder->table)[tile].place.corner.piece);
         for (size_t i = cells_of(finder, tile, cells); i-- > 0;)
             finder->board.cells[cells[i]] = (literal)cells[i] + 1;
     }
@@ -52,7 +52,7 @@ static void match_tiles(struct seal_finder *finder) {
         for (int32_t y = spot.y + 1; y < spot_height(finder->rotation, spot); y++)
             place.rows[y - spot.y - 1] = y;
         const uint32_t number = tile_table_number(finder->table, &place);
-        if (number > finder->first && !finder->table->tiles.items[number - 1].is_ruled_out)
+        if (number > finder->first && !listed_tiles(finder->table)[number - 1].is_ruled_out)
             finder->tile_of[i] = number;
     }
 }
@@ -95,7 +95,7 @@ static void find_fillable(const struct seal_finder *finder) {
 
 static void note_if_sealed(const struct seal_finder *finder, size_t trial, int32_t x, int32_t y) {
     struct tile_table *table = finder->table;
-    struct listed_tile *tile = &table->tiles.items[finder->trials[trial]];
+    struct listed_tile *tile = &listed_tiles(table)[finder->trials[trial]];
     const literal cell = symbolic_cell(&finder->board, x, y);
     if (is_constant(cell) || finder->fillable[cell - 1] >> trial & 1)
         return;
@@ -108,7 +108,7 @@ static void note_if_sealed(const struct seal_finder *finder, size_t trial, int32
 
 /* Only the sealed cells beside a tile are listed. The rest are counted. */
 static void run_trials(struct seal_finder *finder) {
-    struct listed_tile *tiles = finder->table->tiles.items;
+    struct listed_tile *tiles = listed_tiles(finder->table);
     find_fillable(finder);
     for (size_t trial = 0; trial < finder->trial_count; trial++) {
         struct listed_tile *tile = &tiles[finder->trials[trial]];
@@ -135,7 +135,7 @@ static void try_tiles(struct seal_finder *finder) {
     match_tiles(finder);
     for (size_t tile = finder->first; tile < table->tiles.count && finder->model->status == HT_OK;
          tile++) {
-        if (!table->tiles.items[tile].is_ruled_out)
+        if (!listed_tiles(table)[tile].is_ruled_out)
             finder->trials[finder->trial_count++] = tile;
         if (finder->trial_count == TRIALS ||
             (finder->trial_count > 0 && tile + 1 == table->tiles.count))

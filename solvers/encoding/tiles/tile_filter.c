@@ -131,7 +131,7 @@ void tile_table_filter(struct model *model, struct tile_table *table,
     if (count == 0)
         return;
     struct tile_filter filter = {
-        .tiles = table->tiles.items + table->covering,
+        .tiles = listed_tiles(table) + table->covering,
         .count = count,
         .cell_divisor = cell_divisor,
         .tile_starts = model_allocate(model, count + 1, sizeof(size_t)),

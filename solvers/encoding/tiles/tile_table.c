@@ -1,9 +1,10 @@
 #include "solvers/encoding/tiles/tile_table.h"
 
-#include <string.h>
-#include <xxhash.h>
+enum { PLACE_WORDS = sizeof(struct tile_place) / sizeof(uint64_t) };
 
-enum { FIRST_SLOTS = 256 };
+_Static_assert(sizeof(struct tile_place) % sizeof(uint64_t) == 0 &&
+                   sizeof(struct listed_tile) % sizeof(uint64_t) == 0,
+               "a key set counts in whole words");
 
 size_t tile_cells(const struct rotation_system *rotation, const struct tile_place *tile,
                   int32_t width, size_t cells[MAX_PIECE_CELLS]) {
@@ -17,43 +18,25 @@ size_t tile_cells(const struct rotation_system *rotation, const struct tile_plac
     return rotation->cell_count[corner.piece];
 }
 
-static uint32_t *slot_of(const struct tile_table *table, const struct tile_place *place) {
-    for (size_t at = XXH3_64bits(place, sizeof *place);; at++) {
-        uint32_t *slot = &table->slots[at & (table->slot_count - 1)];
-        if (*slot == 0 || memcmp(&table->tiles.items[*slot - 1].place, place, sizeof *place) == 0)
-            return slot;
-    }
-}
-
 uint32_t tile_table_number(const struct tile_table *table, const struct tile_place *place) {
-    return *slot_of(table, place);
+    return key_set_find(&table->tiles, place, PLACE_WORDS) + 1;
 }
 
 struct listed_tile *tile_table_find(struct model *model, struct tile_table *table,
                                     const struct tile_place *place) {
-    if (2 * table->tiles.count >= table->slot_count) {
-        const size_t count = table->slot_count > 0 ? 2 * table->slot_count : FIRST_SLOTS;
-        uint32_t *slots = model_allocate(model, count, sizeof *slots);
-        if (!slots)
-            return NULL;
-        free(table->slots);
-        table->slots = slots;
-        table->slot_count = count;
-        for (uint32_t i = 0; i < table->tiles.count; i++)
-            *slot_of(table, &table->tiles.items[i].place) = i + 1;
-    }
-    uint32_t *slot = slot_of(table, place);
-    if (*slot == 0 &&
-        model_check(model, ARRAY_PUSH(&table->tiles, (struct listed_tile){.place = *place}))) {
-        *slot = (uint32_t)table->tiles.count;
+    const uint32_t known = table->tiles.count;
+    uint32_t number = 0;
+    table->tiles.key_words = PLACE_WORDS;
+    table->tiles.data_words = sizeof(struct listed_tile) / sizeof(uint64_t) - PLACE_WORDS;
+    if (!model_check(model, key_set_add(&table->tiles, place, PLACE_WORDS, &number, NULL) == HT_OK))
+        return NULL;
+    if (number == known)
         model->side_bytes += sizeof(struct listed_tile);
-    }
-    return *slot != 0 ? &table->tiles.items[*slot - 1] : NULL;
+    return &listed_tiles(table)[number];
 }
 
 void tile_table_release(struct tile_table *table) {
-    free(table->tiles.items);
+    key_set_release(&table->tiles);
     free(table->sealed.items);
-    free(table->slots);
     *table = (struct tile_table){0};
 }

@@ -4,6 +4,7 @@
 #ifndef SOLVERS_ENCODING_TILES_TILE_TABLE_H
 #define SOLVERS_ENCODING_TILES_TILE_TABLE_H
 
+#include "base/key_set.h"
 #include "solvers/encoding/model/model.h"
 #include "solvers/encoding/reach/spot.h"
 
@@ -26,12 +27,14 @@ struct listed_tile {
 
 /* A zeroed one is empty. */
 struct tile_table {
-    ARRAY_OF(struct listed_tile) tiles;
-    uint32_t *slots; /* by hash: one more than the index */
-    size_t slot_count;
+    struct key_set tiles; /* each key and its data are a listed_tile */
     ARRAY_OF(struct cell) sealed;
     size_t covering; /* the first so many tiles are all that can fill their cells, which must be */
 };
+
+static inline struct listed_tile *listed_tiles(const struct tile_table *table) {
+    return (struct listed_tile *)table->tiles.records.items;
+}
 
 static inline int32_t tile_row(const struct tile_place *tile, int32_t shape_row) {
     return shape_row == 0 ? tile->corner.y : tile->rows[shape_row - 1];
@@ -41,7 +44,7 @@ static inline int32_t tile_row(const struct tile_place *tile, int32_t shape_row)
 size_t tile_cells(const struct rotation_system *rotation, const struct tile_place *tile,
                   int32_t width, size_t cells[MAX_PIECE_CELLS]);
 
-/* One more than its index, or 0. The table is not empty. */
+/* One more than its index, or 0. */
 uint32_t tile_table_number(const struct tile_table *table, const struct tile_place *place);
 
 /* Adds the tile if it is new. NULL if the model fails. */

@@ -59,7 +59,7 @@ static void add_tile(struct tile_encoder *encoder, const struct placement *shape
     if (encoder->encoding->is_survey)
         listed->last_piece = (uint32_t)encoder->encoding->stages.count;
     model_account(model, sizeof(struct group_member) + 2 * sizeof used);
-    add_member(model, &encoder->uses, (size_t)(listed - encoder->table->tiles.items), used);
+    add_member(model, &encoder->uses, (size_t)(listed - listed_tiles(encoder->table)), used);
     model_push(model, &encoder->at_corner, used);
     for (size_t i = 0; i < listed->sealed_count; i++)
         CLAUSE(model, -used, sealed_cell(encoder, listed, i));
@@ -171,7 +171,7 @@ void list_covers(const struct tile_encoder *encoder, struct group_member use, me
     size_t cells[MAX_PIECE_CELLS];
     const size_t count =
         tile_cells(encoder->encoding->game->rules.rotation,
-                   &encoder->table->tiles.items[use.group].place, encoder->filled.width, cells);
+                   &listed_tiles(encoder->table)[use.group].place, encoder->filled.width, cells);
     for (size_t i = 0; i < count; i++)
         add_member(encoder->model, covers, cells[i], use.term);
 }

@@ -16,7 +16,7 @@ static void limit_kinds(const struct tile_encoder *encoder, const literal *used)
             continue;
         unused.count = 0;
         for (size_t i = 0; i < encoder->table->tiles.count; i++)
-            if (encoder->table->tiles.items[i].place.corner.piece == kind && used[i] != NEVER)
+            if (listed_tiles(encoder->table)[i].place.corner.piece == kind && used[i] != NEVER)
                 model_push(encoder->model, &unused, -used[i]);
         model_at_least(encoder->model, (int64_t)unused.count - pieces[kind], unused.items,
                        unused.count);

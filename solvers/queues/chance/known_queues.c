@@ -18,12 +18,12 @@ void known_queues_init(struct known_queues *known, const ht_game *game, size_t l
 }
 
 void known_queues_release(struct known_queues *known) {
-    key_table_release(&known->orders);
-    key_table_release(&known->lost);
+    key_set_release(&known->orders);
+    key_set_release(&known->lost);
 }
 
-static bool is_full(const struct key_table *table) {
-    return key_table_bytes(table) > table->memory / 8;
+static bool is_full(const struct key_set *table) {
+    return key_set_bytes(table) > table->memory / 8;
 }
 
 static uint64_t node_key(uint32_t parent, uint32_t kind) {
@@ -39,10 +39,10 @@ static uint64_t root_key(void) {
  * `left` - 1 more from `later` on. */
 static bool can_win(const struct known_queues *known, uint64_t key, enum piece first,
                     const enum piece *later, size_t left) {
-    const uint32_t node = key_table_find(&known->orders, &key);
+    const uint32_t node = key_set_find(&known->orders, &key, 1);
     if (node == NO_KEY)
         return false;
-    const uint64_t *ends_here = key_table_data(&known->orders, node);
+    const uint64_t *ends_here = key_set_data(&known->orders, node);
     if (*ends_here && (left == 0 || !known->needs_every_piece))
         return true;
     if (left <= 1)
@@ -66,7 +66,7 @@ enum queue_verdict known_queues_verdict(const struct known_queues *known, const 
                                         size_t length) {
     uint64_t key[MOST_WORDS];
     loss_key(known, queue, length, key);
-    if (key_table_find(&known->lost, key) != NO_KEY)
+    if (key_set_find(&known->lost, key, known->lost.key_words) != NO_KEY)
         return QUEUE_LOST;
     return can_win(known, root_key(), queue[0], queue + 1, length) ? QUEUE_WON : QUEUE_UNKNOWN;
 }
@@ -76,10 +76,10 @@ ht_status known_queues_add_win(struct known_queues *known, const enum piece *ord
     if (is_full(&known->orders))
         return HT_OK;
     uint32_t node = 0;
-    TRY(key_table_add(&known->orders, &(uint64_t){root_key()}, &node, error));
+    TRY(key_set_add(&known->orders, &(uint64_t){root_key()}, 1, &node, error));
     for (size_t i = 0; i < length; i++)
-        TRY(key_table_add(&known->orders, &(uint64_t){node_key(node, order[i])}, &node, error));
-    *(uint64_t *)key_table_data(&known->orders, node) = true;
+        TRY(key_set_add(&known->orders, &(uint64_t){node_key(node, order[i])}, 1, &node, error));
+    *(uint64_t *)key_set_data(&known->orders, node) = true;
     return HT_OK;
 }
 
@@ -90,5 +90,5 @@ ht_status known_queues_add_loss(struct known_queues *known, const enum piece *qu
     uint64_t key[MOST_WORDS];
     uint32_t number = 0;
     loss_key(known, queue, length, key);
-    return key_table_add(&known->lost, key, &number, error);
+    return key_set_add(&known->lost, key, known->lost.key_words, &number, error);
 }

@@ -2,8 +2,8 @@
 #ifndef SOLVERS_QUEUES_CHANCE_KNOWN_QUEUES_H
 #define SOLVERS_QUEUES_CHANCE_KNOWN_QUEUES_H
 
+#include "base/key_set.h"
 #include "game/game.h"
-#include "solvers/queues/key_table.h"
 
 enum queue_verdict { QUEUE_UNKNOWN, QUEUE_WON, QUEUE_LOST };
 
@@ -13,8 +13,8 @@ struct known_queues {
     size_t pieces_that_matter;
     /* A tree of the orders in which winning plays placed their kinds. The key of a node is its
      * parent and its kind, and its data says whether a play ends there. */
-    struct key_table orders;
-    struct key_table lost;
+    struct key_set orders;
+    struct key_set lost;
 };
 
 /* For queues of up to `longest` pieces, of which only the first `that_matter` can. */

@@ -29,7 +29,7 @@ static ht_status enter(struct gain_search *search, uint32_t turn, uint32_t need,
     struct gain_frame frame = {.turn = turn, .need = need, .first_word = search->candidates.count};
     if (search->graph->kind_count > 1)
         TRY(duel_graph_survey(search->graph, turn, need, frame.order, error));
-    if (key_table_bytes(&search->graph->turns) + search->path.count * sizeof frame +
+    if (key_set_bytes(&search->graph->turns) + search->path.count * sizeof frame +
             search->candidates.count * sizeof(uint64_t) >
         limits_memory(limits))
         return FAIL(error, HT_LIMIT, "the positions outgrew the memory limit of %s",

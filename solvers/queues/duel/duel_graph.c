@@ -22,18 +22,18 @@ ht_status duel_graph_init(struct duel_graph *graph, const struct duel_request *r
 
 void duel_graph_release(struct duel_graph *graph) {
     stepper_release(&graph->stepper);
-    key_table_release(&graph->turns);
+    key_set_release(&graph->turns);
 }
 
 ht_status duel_graph_restart(struct duel_graph *graph, bool counts_rows, ht_error *error) {
     const size_t bytes =
         sizeof(struct duel_turn) + (counts_rows ? 0 : graph->kind_count * sizeof(uint32_t));
     const uint64_t memory = limits_memory(graph->request->limits);
-    key_table_release(&graph->turns);
-    graph->turns = (struct key_table){.key_words = graph->stepper.key_words,
-                                      .data_words = (bytes + 7) / 8,
-                                      .memory = memory - memory / 16,
-                                      .limits = graph->request->limits};
+    key_set_release(&graph->turns);
+    graph->turns = (struct key_set){.key_words = graph->stepper.key_words,
+                                    .data_words = (bytes + 7) / 8,
+                                    .memory = memory - memory / 16,
+                                    .limits = graph->request->limits};
     graph->counts_rows = counts_rows;
     graph->stepper.start[0] |= 1;
     uint32_t first = 0;
@@ -43,7 +43,7 @@ ht_status duel_graph_restart(struct duel_graph *graph, bool counts_rows, ht_erro
 ht_status duel_graph_add(struct duel_graph *graph, const uint64_t *key, uint32_t *turn,
                          ht_error *error) {
     const uint32_t before = graph->turns.count;
-    TRY(key_table_add(&graph->turns, key, turn, error));
+    TRY(key_set_add(&graph->turns, key, graph->turns.key_words, turn, error));
     if (graph->turns.count > before) {
         memset(turn_at(graph, *turn), 0xff, graph->turns.data_words * sizeof *key);
         turn_at(graph, *turn)->least = 0;
@@ -52,7 +52,7 @@ ht_status duel_graph_add(struct duel_graph *graph, const uint64_t *key, uint32_t
 }
 
 static uint64_t tag_of(const struct duel_graph *graph, uint32_t turn) {
-    return stepper_tag(&graph->stepper, key_table_key(&graph->turns, turn));
+    return stepper_tag(&graph->stepper, key_set_key(&graph->turns, turn));
 }
 
 static bool player_waits(const struct duel_graph *graph, uint32_t turn) {
@@ -78,7 +78,7 @@ ht_status duel_graph_list(struct duel_graph *graph, uint32_t turn, uint32_t kind
     }
     if (graph->listings == graph->next_pause)
         TRY(graph->pause(graph, error));
-    stepper_load(stepper, key_table_key(&graph->turns, turn));
+    stepper_load(stepper, key_set_key(&graph->turns, turn));
     stepper_forget(stepper);
     const int32_t bits = graph->kind_bits;
     const uint64_t known = tag_of(graph, turn) << bits | kind;
@@ -104,7 +104,7 @@ uint32_t duel_graph_gain(const struct duel_graph *graph, uint32_t turn, size_t i
 
 struct duel_reply duel_graph_reply(const struct duel_graph *graph, const uint64_t *key,
                                    uint32_t gain) {
-    const uint32_t turn = key_table_find(&graph->turns, key);
+    const uint32_t turn = key_set_find(&graph->turns, key, graph->turns.key_words);
     if (turn == NO_KEY)
         return (struct duel_reply){NO_KEY, gain, gain, FOR_EVER};
     const struct duel_turn *next = turn_at(graph, turn);

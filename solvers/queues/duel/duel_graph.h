@@ -3,9 +3,9 @@
 #ifndef SOLVERS_QUEUES_DUEL_DUEL_GRAPH_H
 #define SOLVERS_QUEUES_DUEL_DUEL_GRAPH_H
 
+#include "base/key_set.h"
 #include "solvers/queues/board_stepper.h"
 #include "solvers/queues/duel/duel_request.h"
-#include "solvers/queues/key_table.h"
 
 #define FOR_EVER UINT32_MAX
 
@@ -26,7 +26,7 @@ struct duel_graph {
     bool counts_rows; /* as gains, and otherwise pieces */
     bool is_endless;  /* the replies are a strategy for that */
     struct board_stepper stepper;
-    struct key_table turns; /* a key's tag is a 1, then the known kinds, the first first */
+    struct key_set turns; /* a key's tag is a 1, then the known kinds, the first first */
     uint64_t listings;
     /* Called when the listings reach `next_pause`, unless that is 0. A failure ends the search. */
     uint64_t next_pause;
@@ -43,7 +43,7 @@ void duel_graph_release(struct duel_graph *graph);
 ht_status duel_graph_restart(struct duel_graph *graph, bool counts_rows, ht_error *error);
 
 static inline struct duel_turn *turn_at(const struct duel_graph *graph, uint32_t turn) {
-    return key_table_data(&graph->turns, turn);
+    return key_set_data(&graph->turns, turn);
 }
 
 ht_status duel_graph_add(struct duel_graph *graph, const uint64_t *key, uint32_t *turn,

@@ -104,7 +104,7 @@ static ht_status write_choice(struct strategy_writer *writer, uint32_t turn, ht_
     }
     TRY(duel_graph_list(graph, turn, best, error));
     write_turn(writer, turn);
-    const bool knows_none = stepper_tag(&graph->stepper, key_table_key(&graph->turns, turn)) == 1;
+    const bool knows_none = stepper_tag(&graph->stepper, key_set_key(&graph->turns, turn)) == 1;
     fprintf(writer->stream, "%s %c\n", knows_none ? "-" : "", piece_letter(graph->kinds[best]));
     for (size_t i = 0; i < graph->stepper.next.count; i++)
         TRY(reach(writer, listed_reply(graph, turn, i).turn, 0, error));

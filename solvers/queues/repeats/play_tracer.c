@@ -10,21 +10,6 @@ struct play_tracer {
     struct certificate_builder builder; /* the last token first */
 };
 
-static void copy_token(struct certificate_builder *builder, const ht_certificate *from) {
-    const struct token *token = &from->tokens.items[0];
-    certificate_add_token(builder, token->piece, (struct position){0});
-    if (token->has_entry)
-        certificate_set_entry(builder, token->entry_orientation, token->entry_column);
-    mpz_t count;
-    mpz_init(count);
-    for (const struct move *move = from->moves.items; move != from->moves.items + token->move_count;
-         move++) {
-        move_count(from, move, count);
-        certificate_add_written_move(builder, (enum move_kind)move->kind, count, 0);
-    }
-    mpz_clear(count);
-}
-
 static ht_status add_token(struct play_tracer *tracer, uint32_t offered, size_t edge) {
     struct state_graph *graph = tracer->follower->graph;
     const struct stepper_plan *plan = &graph->stepper.plan;
@@ -32,16 +17,13 @@ static ht_status add_token(struct play_tracer *tracer, uint32_t offered, size_t 
     TRY(state_graph_list(graph, tracer->state, offered, error));
     struct placement placement = stepper_placement(&graph->stepper, edge);
     struct expanded_game excerpt = {.board = graph->stepper.board,
+                                    .real_height = plan->game->height,
                                     .rules = plan->game->rules,
                                     .goal = GOAL_SURVIVE,
                                     .pieces = &placement.piece,
                                     .piece_count = 1,
                                     .limits = plan->limits};
-    ht_certificate *one = NULL;
-    TRY(excerpt_certificate(plan->game, &excerpt, &placement, 1, plan->limits, &one, error));
-    copy_token(&tracer->builder, one);
-    ht_certificate_free(one);
-    return HT_OK;
+    return certificate_add_play(&tracer->builder, &excerpt, &placement, 1, error);
 }
 
 /* Goes back to the best board of the set that leads to the state. Good boards are few, so the play

@@ -35,7 +35,7 @@ static uint64_t pair_key(uint32_t high, uint32_t low) {
 static ht_status add_state(struct state_graph *graph, const uint64_t *key, uint32_t *state,
                            ht_error *error) {
     const uint32_t before = graph->states.count;
-    TRY(key_table_add(&graph->states, key, state, error));
+    TRY(key_set_add(&graph->states, key, graph->states.key_words, state, error));
     if (graph->states.count > before)
         state_notes(graph, *state)->badness = stepper_badness(&graph->stepper, key);
     return HT_OK;
@@ -45,7 +45,7 @@ static ht_status reach(struct state_graph *graph, uint32_t state, uint32_t step,
     const uint32_t before = graph->seen.count;
     uint32_t number = 0;
     if (step < graph->script->steps.count)
-        TRY(key_table_add(&graph->seen, &(uint64_t){pair_key(state, step)}, &number, error));
+        TRY(key_set_add(&graph->seen, &(uint64_t){pair_key(state, step)}, 1, &number, error));
     if (graph->seen.count == before)
         return HT_OK;
     graph->waiting++;
@@ -57,7 +57,7 @@ static ht_status reach(struct state_graph *graph, uint32_t state, uint32_t step,
 ht_status state_graph_init(struct state_graph *graph, const ht_game *game,
                            const struct queue_script *script, int32_t rows, const ht_limits *limits,
                            ht_error *error) {
-    const struct key_table pairs = {
+    const struct key_set pairs = {
         .key_words = 1, .memory = limits_memory(limits), .limits = limits};
     *graph =
         (struct state_graph){.script = script, .states = pairs, .offers = pairs, .seen = pairs};
@@ -83,17 +83,17 @@ void state_graph_release(struct state_graph *graph) {
         free(graph->heaps[i].items);
     free(graph->heaps);
     free(graph->edges.items);
-    key_table_release(&graph->states);
-    key_table_release(&graph->offers);
-    key_table_release(&graph->seen);
+    key_set_release(&graph->states);
+    key_set_release(&graph->offers);
+    key_set_release(&graph->seen);
     stepper_release(&graph->stepper);
 }
 
 ht_status state_graph_check_limits(const struct state_graph *graph, uint64_t more,
                                    ht_error *error) {
     const ht_limits *limits = graph->stepper.plan.limits;
-    const uint64_t bytes = key_table_bytes(&graph->states) + key_table_bytes(&graph->offers) +
-                           key_table_bytes(&graph->seen) + graph->edges.count * sizeof(uint32_t) +
+    const uint64_t bytes = key_set_bytes(&graph->states) + key_set_bytes(&graph->offers) +
+                           key_set_bytes(&graph->seen) + graph->edges.count * sizeof(uint32_t) +
                            graph->waiting * sizeof(uint64_t) + more;
     if (bytes <= limits_memory(limits) && graph->edges.count < UINT32_MAX / 2)
         return limits_check(limits, error);
@@ -105,14 +105,14 @@ struct edge_range state_graph_edges(const struct state_graph *graph, uint32_t st
                                     uint32_t offered) {
     if (!(state_notes(graph, state)->explored >> offered & 1))
         return (struct edge_range){0};
-    const uint32_t offer = key_table_find(&graph->offers, &(uint64_t){pair_key(state, offered)});
-    return *(const struct edge_range *)key_table_data(&graph->offers, offer);
+    const uint32_t offer = key_set_find(&graph->offers, &(uint64_t){pair_key(state, offered)}, 1);
+    return *(const struct edge_range *)key_set_data(&graph->offers, offer);
 }
 
 ht_status state_graph_list(struct state_graph *graph, uint32_t state, uint32_t offered,
                            ht_error *error) {
     struct board_stepper *stepper = &graph->stepper;
-    const uint64_t *key = key_table_key(&graph->states, state);
+    const uint64_t *key = key_set_key(&graph->states, state);
     const uint64_t held = stepper_tag(stepper, key);
     stepper_load(stepper, key);
     stepper_forget(stepper);
@@ -134,8 +134,8 @@ static ht_status add_edges(struct state_graph *graph, uint32_t state, uint32_t o
         if (!ARRAY_PUSH(&graph->edges, number))
             return FAIL_NO_MEMORY(error);
     }
-    TRY(key_table_add(&graph->offers, &(uint64_t){pair_key(state, offered)}, &number, error));
-    *(struct edge_range *)key_table_data(&graph->offers, number) = range;
+    TRY(key_set_add(&graph->offers, &(uint64_t){pair_key(state, offered)}, 1, &number, error));
+    *(struct edge_range *)key_set_data(&graph->offers, number) = range;
     state_notes(graph, state)->explored |= UINT32_C(1) << offered;
     return HT_OK;
 }
@@ -169,7 +169,7 @@ ht_status state_graph_explore(struct state_graph *graph, uint64_t count, ht_erro
 bool state_wins(const struct state_graph *graph, uint32_t state, const struct queue_step *step) {
     if (step->most_cells < 0)
         return false;
-    const uint64_t *key = key_table_key(&graph->states, state);
+    const uint64_t *key = key_set_key(&graph->states, state);
     const uint64_t held = stepper_tag(&graph->stepper, key);
     const int64_t cells = stepper_filled_cells(&graph->stepper, key);
     const uint32_t held_cells =

@@ -3,8 +3,8 @@
 #ifndef SOLVERS_QUEUES_REPEATS_STATE_GRAPH_H
 #define SOLVERS_QUEUES_REPEATS_STATE_GRAPH_H
 
+#include "base/key_set.h"
 #include "solvers/queues/board_stepper.h"
-#include "solvers/queues/key_table.h"
 #include "solvers/queues/repeats/queue_script.h"
 
 enum { FIRST_STATE = 0 };
@@ -21,11 +21,11 @@ typedef ARRAY_OF(uint64_t) state_heap;
 struct state_graph {
     const struct queue_script *script;
     struct board_stepper stepper; /* a key's tag is the held piece */
-    struct key_table states;
-    struct key_table offers; /* for a state and an offered piece, its range of `edges` */
+    struct key_set states;
+    struct key_set offers; /* for a state and an offered piece, its range of `edges` */
     ARRAY_OF(uint32_t) edges;
-    struct key_table seen; /* a state at a step */
-    state_heap *heaps;     /* for each step */
+    struct key_set seen; /* a state at a step */
+    state_heap *heaps;   /* for each step */
     uint64_t explored;
     uint64_t waiting;
 };
@@ -43,7 +43,7 @@ ht_status state_graph_check_limits(const struct state_graph *graph, uint64_t mor
 ht_status state_graph_explore(struct state_graph *graph, uint64_t count, ht_error *error);
 
 static inline struct state_notes *state_notes(const struct state_graph *graph, uint32_t state) {
-    return key_table_data(&graph->states, state);
+    return key_set_data(&graph->states, state);
 }
 
 struct edge_range {

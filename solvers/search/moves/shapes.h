@@ -3,7 +3,7 @@
 #define SOLVERS_SEARCH_MOVES_SHAPES_H
 
 #include "game/grid.h"
-#include "solvers/search/moves/sky.h"
+#include "rules/bounds.h"
 
 enum {
     MAX_SPAN = 2 * MAX_OFFSET + 1, /* of a piece, in rows or columns */
