@@ -28,6 +28,9 @@ struct ht_limits {
     const ht_limits *outer; /* NULL, or limits on time that hold as well */
     void (*show_progress)(void *context, const char *line);
     void *progress_context;
+    /* NULL, or is asked about each file before it is read. */
+    ht_status (*check_input)(const void *context, const char *path, int descriptor, ht_error *error);
+    const void *input_context;
 };
 
 /* Monotonic. */

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdbool.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -10,7 +10,7 @@
 
 #define TEMPORARY_START ".hardtris-"
 
-enum { NAME_ATTEMPTS = 1000 };
+enum { NAME_ATTEMPTS = 1000, MOST_LINKS = 40 };
 
 static ht_status write_failed(const char *path, ht_error *error) {
     return FAIL(error, HT_WRITE_FAILED, "%s: cannot write: %s", path,
@@ -53,10 +53,28 @@ bool output_is_temporary(const char *path) {
            strcmp(strrchr(name, '.'), ".tmp") == 0;
 }
 
-/* Such as /dev/stdout: renaming over the file behind it would lose what else was written. */
-static bool names_open_stream(const char *path) {
+bool output_is_stream(const char *path) {
     return strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0 ||
            strncmp(path, "/proc/self/fd/", 14) == 0;
+}
+
+/* Not realpath, which fails for a link to a file that is yet to be made. */
+char *output_target(const char *path) {
+    char *target = strdup(path);
+    char link[PATH_MAX];
+    for (int depth = 0; target && depth < MOST_LINKS; depth++) {
+        const ssize_t length = readlink(target, link, sizeof link);
+        if (length <= 0)
+            break;
+        const char *slash = *link == '/' ? NULL : strrchr(target, '/');
+        char *next = NULL;
+        if (asprintf(&next, "%.*s%.*s", slash ? (int)(slash - target) + 1 : 0, target, (int)length,
+                     link) < 0)
+            next = NULL;
+        free(target);
+        target = next;
+    }
+    return target;
 }
 
 ht_status output_open(const char *path, struct output *output, ht_error *error) {
@@ -67,9 +85,9 @@ ht_status output_open(const char *path, struct output *output, ht_error *error) 
     }
     struct stat old;
     const bool exists = stat(path, &old) == 0;
-    const bool in_place = exists && (!S_ISREG(old.st_mode) || names_open_stream(path));
+    const bool in_place = exists && (!S_ISREG(old.st_mode) || output_is_stream(path));
     /* Replace the file that a link points to, not the link. */
-    output->path = exists && !in_place ? realpath(path, NULL) : strdup(path);
+    output->path = in_place ? strdup(path) : output_target(path);
     int descriptor = -1;
     if (output->path)
         descriptor =
@@ -84,6 +102,12 @@ ht_status output_open(const char *path, struct output *output, ht_error *error) 
     if (descriptor >= 0)
         close(descriptor);
     return output_close(output, status, error);
+}
+
+ht_status output_finish(struct output *output, ht_error *error) {
+    const bool written = fflush(output->stream) == 0 && !ferror(output->stream) &&
+                         (!output->temporary || fsync(fileno(output->stream)) == 0);
+    return written ? HT_OK : write_failed(output->path ? output->path : "standard output", error);
 }
 
 ht_status output_close(struct output *output, ht_status status, ht_error *error) {

@@ -176,7 +176,11 @@ ht_status text_read(const char *path, const ht_limits *limits, struct text *text
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
         return FAIL(error, HT_BAD_INPUT, "%s: cannot open: %s", path, strerror(errno));
-    const ht_status status = read_descriptor(descriptor, path, limits, text, error);
+    ht_status status = limits && limits->check_input
+                           ? limits->check_input(limits->input_context, path, descriptor, error)
+                           : HT_OK;
+    if (status == HT_OK)
+        status = read_descriptor(descriptor, path, limits, text, error);
     close(descriptor);
     return status;
 }

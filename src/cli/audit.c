@@ -2,21 +2,48 @@
 
 #include <hardtris/audit.h>
 #include <string.h>
+#include <sys/stat.h>
+
+enum { LONGEST_STRAY_NAME = 48 };
+
+static bool is_taken(const char *name, const char *ending) {
+    char path[LONGEST_STRAY_NAME + 8];
+    struct stat file;
+    snprintf(path, sizeof path, "%s%s", name, ending);
+    return lstat(path, &file) == 0;
+}
+
+/* No one asked for this name, so it must replace nothing. */
+static void choose_free_name(char name[LONGEST_STRAY_NAME]) {
+    snprintf(name, LONGEST_STRAY_NAME, "audit-stray");
+    for (size_t number = 2; is_taken(name, ".game") || is_taken(name, ".cert"); number++)
+        snprintf(name, LONGEST_STRAY_NAME, "audit-stray-%zu", number);
+}
+
+static ht_status claim_pair(const struct invocation *call, const char *name) {
+    TRY(files_claim(call, name, ".game"));
+    return files_claim(call, name, ".cert");
+}
+
+static ht_status write_witness(const struct invocation *call, const ht_audit *audit,
+                               const char *name) {
+    const ht_certificate *play = ht_audit_play(audit);
+    struct side_file file;
+    TRY(side_file_open(call, name, ".game", &file));
+    TRY(side_file_close(call, &file, ht_game_write(ht_audit_game(audit), file.stream, call->error)));
+    TRY(side_file_open(call, name, ".cert", &file));
+    return play ? side_file_close(call, &file, ht_certificate_write(play, file.stream, call->error))
+                : side_file_withdraw(call, &file);
+}
 
 static ht_status report(struct invocation *call, const ht_audit *audit) {
-    const char *stray = option_flag(call, "stray") ? option_text(call, "stray") : "audit-stray";
-    struct side_file file = {0};
-    if (ht_audit_game(audit)) {
-        TRY(side_file_open(call, stray, ".game", &file));
-        TRY(side_file_close(&file, ht_game_write(ht_audit_game(audit), file.stream, call->error),
-                            call->error));
-    }
-    if (ht_audit_play(audit)) {
-        TRY(side_file_open(call, stray, ".cert", &file));
-        TRY(side_file_close(&file,
-                            ht_certificate_write(ht_audit_play(audit), file.stream, call->error),
-                            call->error));
-    }
+    char free_name[LONGEST_STRAY_NAME];
+    choose_free_name(free_name);
+    const char *stray = option_flag(call, "stray") ? option_text(call, "stray") : free_name;
+    if (ht_audit_game(audit) && !option_flag(call, "stray"))
+        TRY(claim_pair(call, stray));
+    if (ht_audit_game(audit))
+        TRY(write_witness(call, audit, stray));
     ht_style style = HT_TEXT;
     TRY(option_style(call, &style));
     call->exit_code = strcmp(ht_audit_verdict(audit), "proved") == 0 ? 0 : 1;
@@ -24,6 +51,8 @@ static ht_status report(struct invocation *call, const ht_audit *audit) {
 }
 
 static ht_status run_audit(struct invocation *call) {
+    if (option_flag(call, "stray"))
+        TRY(claim_pair(call, option_text(call, "stray")));
     double seconds = 0;
     TRY(option_real(call, "search", &seconds));
     TRY(option_pass(call, "search"));
@@ -48,7 +77,7 @@ static const struct option_spec options[] = {
     OPTION_WITHOUT,
     OPTION_WIDTH,
     {"filler", "PIECES", "try other pieces in the filler, such as JSJJO", NULL},
-    {"stray", "NAME", "write NAME.game and NAME.cert (default audit-stray)", NULL},
+    {"stray", "NAME", "write NAME.game and NAME.cert (default: a new audit-stray)", NULL},
     {"quick", NULL, "follow fewer strays: sooner open, and never wrong", NULL},
     {"search", "SECONDS", "how long to look for a refuting instance (default 30)", NULL},
     OPTION_JSON,

@@ -25,7 +25,7 @@ static ht_status run_certify(struct invocation *call) {
 }
 
 static const struct option_spec options[] = {
-    {"groups", "FILE", "use these triples, as `partition` prints them", NULL},
+    {"groups", "FILE", "use these triples, as `partition` prints them", INPUT_FILE},
     {"partial", NULL, "allow uneven sums in --groups, and play as far as it goes", NULL},
     {"expand", NULL, "write every repeat out", NULL},
     {0},

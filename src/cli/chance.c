@@ -70,8 +70,6 @@ static ht_status run_chance(struct invocation *call) {
     if (!option_flag(call, "queues"))
         return USAGE_ERROR(call,
                            "--queues is missing, expected a pattern such as '*p7', or a file");
-    if (strcmp(call->operands[0], "-") == 0 && strcmp(option_text(call, "queues"), "-") == 0)
-        return USAGE_ERROR(call, "only one file can be standard input");
     struct pattern_set patterns = {0};
     struct chance_request request = {.patterns = &patterns, .limits = call->limits};
     struct chance_answer answer = {0};
@@ -92,7 +90,7 @@ static ht_status run_chance(struct invocation *call) {
 }
 
 static const struct option_spec options[] = {
-    {"queues", "PATTERN", "such as 'T,*p4' or '[SZL]!;[^I]p3', or a file of patterns", NULL},
+    {"queues", "PATTERN", "such as 'T,*p4' or '[SZL]!;[^I]p3', or a file of patterns", INPUT_FILE},
     {"lost", NULL, "list the queues that fail", NULL},
     OPTION_THREADS,
     OPTION_JSON,

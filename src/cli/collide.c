@@ -1,14 +1,14 @@
-#include "cli/process.h"
+#include "cli/command.h"
 #include "render/puzzles.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static ht_status write_svg(const struct invocation *call, const struct scene *scene, int64_t step) {
-    struct output output;
-    TRY(process_open_output(option_text(call, "svg"), &output, call->error));
+    struct side_file output;
+    TRY(side_file_open(call, option_text(call, "svg"), "", &output));
     sprites_write_svg(output.stream, scene, step);
-    return process_close_output(&output, HT_OK, call->error);
+    return side_file_close(call, &output, HT_OK);
 }
 
 static ht_status report(struct invocation *call, const struct scene *scene,
@@ -60,7 +60,7 @@ static const struct option_spec options[] = {
     {"to", "STEP", "the last; an earlier one steps back (default: the scene's, or 100)", NULL},
     {"distance", "N", "origins this close are in contact (default: the scene's, or 20)", NULL},
     {"show", NULL, "draw the scene in the terminal", NULL},
-    {"svg", "FILE", "draw it as SVG", NULL},
+    {"svg", "FILE", "draw it as SVG", OUTPUT_FILE},
     {"step", "STEP", "the step to draw (default: the first contact by pixels)", NULL},
     OPTION_JSON,
     {0},

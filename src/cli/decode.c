@@ -70,7 +70,7 @@ static ht_status run_decode(struct invocation *call) {
 
 static const struct option_spec options[] = {
     {"optimize", NULL, "write an optimizer's play even if it misses the game's N", NULL},
-    {"proof", "FILE", "check a no by this DRAT proof of the cnf formula; exit 2 if it fails", NULL},
+    {"proof", "FILE", "check a no by this DRAT proof of the cnf formula; exit 2 if it fails", INPUT_FILE},
     {0},
 };
 

@@ -1,5 +1,5 @@
 #include "solvers/queues/duel/duel.h"
-#include "cli/process.h"
+#include "cli/command.h"
 #include "cli/solution_output.h"
 #include "solvers/queues/duel/strategy_check.h"
 
@@ -88,11 +88,11 @@ static ht_status print_unknown(struct invocation *call, const struct duel_answer
 
 static ht_status decide(struct invocation *call, const struct duel_request *request,
                         struct duel_answer *answer) {
-    struct output output = {0};
+    struct side_file output = {0};
     if (option_flag(call, "strategy"))
-        TRY(process_open_output(option_text(call, "strategy"), &output, call->error));
+        TRY(side_file_open(call, option_text(call, "strategy"), "", &output));
     const ht_status status = duel_solve(request, output.stream, answer, call->error);
-    TRY(process_close_output(&output, status, call->error));
+    TRY(side_file_close(call, &output, status));
     return print_answer(call, request->game, answer);
 }
 
@@ -103,9 +103,6 @@ static ht_status check_options(const struct invocation *call) {
         return USAGE_ERROR(call, "--strategy does not go with --check");
     if (option_flag(call, "strategy") && strcmp(option_text(call, "strategy"), "-") == 0)
         return USAGE_ERROR(call, "the strategy needs a file of its own");
-    if (option_flag(call, "check") && strcmp(option_text(call, "check"), "-") == 0 &&
-        strcmp(call->operands[0], "-") == 0)
-        return USAGE_ERROR(call, "only one file can be standard input");
     return HT_OK;
 }
 
@@ -134,8 +131,8 @@ static ht_status run_duel(struct invocation *call) {
 static const struct option_spec options[] = {
     {"kinds", "KINDS", "the letters that the adversary chooses from, such as SZ", NULL},
     {"preview", "K", "pieces that the player sees beyond those to play (default 0)", NULL},
-    {"strategy", "FILE", "write the winner's strategy", NULL},
-    {"check", "FILE", "check such a strategy with the plain move generator", NULL},
+    {"strategy", "FILE", "write the winner's strategy", OUTPUT_FILE},
+    {"check", "FILE", "check such a strategy with the plain move generator", INPUT_FILE},
     OPTION_JSON,
     {0},
 };

@@ -1,5 +1,5 @@
 #include "formats/fumen/fumen.h"
-#include "cli/process.h"
+#include "cli/command.h"
 #include "formats/fumen/source.h"
 #include "verify/verify.h"
 
@@ -11,7 +11,7 @@ enum { HIGHEST_GAME = 1000 };
 
 /* All of them are for reading a fumen. */
 static const struct option_spec options[] = {
-    {"certificate", "FILE", "also write the moves that the pages play", NULL},
+    {"certificate", "FILE", "also write the moves that the pages play", OUTPUT_FILE},
     {"string", "N", "which of several fumens in the file (default 1)", NULL},
     {"page", "N", "start from this page (default 1)", NULL},
     {"last-page", "N", "end with this page", NULL},
@@ -88,17 +88,16 @@ static ht_status read_options(const struct invocation *call, struct fumen_queue 
     return read_goal(call, import);
 }
 
-/* The game is flushed first, so that a failure leaves neither file. */
 static ht_status write_files(const struct invocation *call, const ht_game *game,
                              const ht_certificate *play, const char *path) {
     if (!path)
         return ht_game_write(game, call->out, call->error);
-    struct output output;
-    TRY(process_open_output(path, &output, call->error));
+    struct side_file output;
+    TRY(side_file_open(call, path, "", &output));
     ht_status status = ht_game_write(game, call->out, call->error);
     if (status == HT_OK)
         status = ht_certificate_write(play, output.stream, call->error);
-    return process_close_output(&output, status, call->error);
+    return side_file_close(call, &output, status);
 }
 
 static ht_status from_fumen(const struct invocation *call, const struct text *text) {

@@ -1,4 +1,4 @@
-#include "cli/process.h"
+#include "cli/command.h"
 #include "formats/instance_file.h"
 #include "reductions/partition/generate.h"
 
@@ -6,10 +6,10 @@
 
 static ht_status write_groups_file(const struct invocation *call, const ht_instance *instance,
                                    const ht_groups *groups) {
-    struct output output;
-    TRY(process_open_output(option_text(call, "groups"), &output, call->error));
+    struct side_file output;
+    TRY(side_file_open(call, option_text(call, "groups"), "", &output));
     ht_status status = groups_write(groups, instance, "", output.stream, call->error);
-    return process_close_output(&output, status, call->error);
+    return side_file_close(call, &output, status);
 }
 
 static ht_status generate(struct invocation *call, const struct generate_request *request,
@@ -64,7 +64,7 @@ static const struct option_spec options[] = {
     {"target", "T", "the sum of each triple, of any size", NULL},
     {"answer", "yes|no", "whether the numbers split (default yes)", "yes no"},
     OPTION_SEED,
-    {"groups", "FILE", "write the planted triples here", NULL},
+    {"groups", "FILE", "write the planted triples here", OUTPUT_FILE},
     {0},
 };
 

@@ -13,8 +13,21 @@ struct option_spec {
     const char *name;  /* NULL ends a list */
     const char *value; /* its placeholder, such as FILE, or NULL for a flag */
     const char *help;
-    const char *choices; /* for completion: apart by spaces, or NULL */
+    const char *choices; /* NULL, or words apart by spaces, perhaps after one of the next three */
 };
+
+/* An option that names a file or a folder says what becomes of it. See cli/files.c. */
+#define INPUT_FILE "<input> "
+#define OUTPUT_FILE "<output> "
+#define UPDATED_FILE "<updated> " /* it is read, and what it holds is kept */
+
+bool option_names(const struct option_spec *spec, const char *kind_of_file);
+bool option_offers(const struct option_spec *spec, const char *word);
+
+/* Without the mark of a file. */
+const char *option_choices(const struct option_spec *spec);
+
+enum { MAX_OPTIONS = 64 };
 
 /* Every command also takes --output, --time-limit, --memory-limit and --help. */
 #define OPTION_JSON \
@@ -36,6 +49,8 @@ struct given_option {
 
 struct invocation {
     const struct command *command;
+    struct option_spec specs[MAX_OPTIONS + 1]; /* the command's own, then the common ones */
+    struct command_files *files;
     char **operands;
     size_t operand_count;
     struct {
@@ -126,10 +141,17 @@ struct side_file {
     struct output *output;
 };
 
-/* Its path is `name` and then `ending`. Closing keeps it only for HT_OK, returns the first failure,
- * and does nothing to a zeroed or closed one. */
+/* Refuses a name that no option spells out, `name` and then `ending`, if it is that of an input or
+ * of another output. Call it before the work. */
+ht_status files_claim(const struct invocation *call, const char *name, const char *ending);
+
+/* Its path is `name` and then `ending`. A file that is closed with HT_OK appears when the command
+ * has succeeded. Closing returns the first failure, and does nothing to a zeroed or closed one. */
 ht_status side_file_open(const struct invocation *call, const char *name, const char *ending,
                          struct side_file *file);
-ht_status side_file_close(struct side_file *file, ht_status status, ht_error *error);
+ht_status side_file_close(const struct invocation *call, struct side_file *file, ht_status status);
+
+/* For the half of a pair that has no content this time: an old file of its name is removed. */
+ht_status side_file_withdraw(const struct invocation *call, struct side_file *file);
 
 #endif

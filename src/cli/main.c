@@ -14,6 +14,8 @@ static ht_status run_command(int argc, char **argv, struct invocation *call) {
         return HT_OK;
     }
     TRY(options_set_limits(call, &limits));
+    limits.check_input = files_check_input;
+    limits.input_context = call;
     process_set_up(&limits);
 
     struct output output;
@@ -21,7 +23,7 @@ static ht_status run_command(int argc, char **argv, struct invocation *call) {
     call->out = output.stream;
     ht_status status = call->command->run(call);
     progress_clear();
-    return process_close_output(&output, status, call->error);
+    return process_finish(call, &output, status);
 }
 
 static ht_status run(int argc, char **argv, struct invocation *call) {
@@ -57,6 +59,8 @@ int main(int argc, char **argv) {
         status = stream_flush(stdout, &error);
     if (status == HT_OK)
         return call.exit_code;
+    if (status == HT_WRITE_FAILED)
+        process_end_at_closed_pipe();
     write_with_flags(stderr, error.message, strlen(error.message));
     fputc('\n', stderr);
     return status == HT_WRITE_FAILED ? HT_LIMIT : (int)status;

@@ -25,6 +25,7 @@ commands = [
 
 cli_sources = files(
   'commands.c',
+  'files.c',
   'help.c',
   'inputs.c',
   'options.c',

@@ -9,10 +9,10 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { MAX_OPTIONS = 64, FIRST_LONG_OPTION = 256 };
+enum { FIRST_LONG_OPTION = 256 };
 
 const struct option_spec common_options[] = {
-    {"output", "FILE", "also -o: write here, by rename, in place of standard output", NULL},
+    {"output", "FILE", "also -o: write here, by rename, in place of standard output", OUTPUT_FILE},
     {"time-limit", "SECONDS", "give up after this much wall-clock time", NULL},
     {"memory-limit", "SIZE", "such as 512M or 8G; a bare number is MiB (default 4G)", NULL},
     {"help", NULL, "show this text", NULL},
@@ -70,14 +70,35 @@ ht_status out_of_memory(const struct invocation *call) {
 void invocation_release(struct invocation *call) {
     free(call->options.items);
     ht_options_free(call->passed);
+    files_free(call->files);
     if (call->notes)
         fclose(call->notes);
 }
 
-static size_t list_options(const struct option_spec *specs, struct option *table, size_t count) {
-    for (; specs && specs->name && count < MAX_OPTIONS; specs++, count++)
+bool option_names(const struct option_spec *spec, const char *kind_of_file) {
+    return spec->choices && strncmp(spec->choices, kind_of_file, strlen(kind_of_file)) == 0;
+}
+
+const char *option_choices(const struct option_spec *spec) {
+    return !spec->choices ? "" : *spec->choices == '<' ? strchr(spec->choices, ' ') + 1 : spec->choices;
+}
+
+bool option_offers(const struct option_spec *spec, const char *word) {
+    for (const char *at = option_choices(spec); *at; at += strspn(at, " ")) {
+        const size_t length = strcspn(at, " ");
+        if (length == strlen(word) && memcmp(at, word, length) == 0)
+            return true;
+        at += length;
+    }
+    return false;
+}
+
+static size_t list_options(const struct option_spec *specs, struct invocation *call, struct option *table, size_t count) {
+    for (; specs && specs->name && count < MAX_OPTIONS; specs++, count++) {
+        call->specs[count] = *specs;
         table[count] = (struct option){specs->name, specs->value ? required_argument : no_argument,
                                        NULL, FIRST_LONG_OPTION + (int)count};
+    }
     return count;
 }
 
@@ -88,10 +109,7 @@ static ht_status check_operands(const struct invocation *call) {
     if (call->operand_count > command->most_operands)
         return USAGE_ERROR(call, "unexpected argument '%s'",
                            call->operands[command->most_operands]);
-    size_t from_input = 0;
-    for (size_t i = 0; i < call->operand_count; i++)
-        from_input += strcmp(call->operands[i], "-") == 0;
-    return from_input > 1 ? USAGE_ERROR(call, "only one file can be standard input") : HT_OK;
+    return HT_OK;
 }
 
 /* getopt_long accepts any unique prefix, which an option added later would break. */
@@ -106,7 +124,7 @@ static ht_status check_spelling(const struct invocation *call, char *const *argv
 
 ht_status options_parse(int argc, char **argv, struct invocation *call) {
     struct option table[MAX_OPTIONS + 1] = {0};
-    list_options(common_options, table, list_options(call->command->options, table, 0));
+    list_options(common_options, call, table, list_options(call->command->options, call, table, 0));
     call->passed = ht_options_new();
     call->notes = notes_open();
     if (!call->passed || !call->notes)
@@ -134,7 +152,10 @@ ht_status options_parse(int argc, char **argv, struct invocation *call) {
     }
     call->operands = argv + optind;
     call->operand_count = (size_t)(argc - optind);
-    return option_flag(call, "help") ? HT_OK : check_operands(call);
+    if (option_flag(call, "help"))
+        return HT_OK;
+    TRY(check_operands(call));
+    return files_check(call);
 }
 
 const char *option_text(const struct invocation *call, const char *name) {

@@ -26,6 +26,7 @@ static const struct output *volatile first_output; /* which is that of --output 
 static FILE *volatile answer_stream;               /* where `s UNKNOWN` is due, or NULL */
 static bool answers_at_limit;
 static bool answers_in_json;
+static volatile sig_atomic_t pipe_was_closed;
 static double next_progress;
 static bool progress_is_showing;
 
@@ -44,42 +45,36 @@ static void block_alarm(void) {
 }
 
 ht_status process_close_output(struct output *output, ht_status status, ht_error *error) {
-    const bool ends_command = output == first_output;
     if (status == HT_OK && output->stream && !answers_at_limit)
         status = limits_check(interruptible, error);
-    /* The work is done. Only a reader that does not read could still hold it up. */
-    if (ends_command && output->temporary)
-        block_alarm();
-    if (ends_command)
-        answer_stream = NULL;
-    status = output_close(output, status, error);
-    if (ends_command)
-        block_alarm();
-    return status;
+    return output_close(output, status, error);
 }
 
-ht_status side_file_open(const struct invocation *call, const char *name, const char *ending,
-                         struct side_file *file) {
-    char *path = NULL;
-    if (asprintf(&path, "%s%s", name, ending) < 0)
-        return FAIL_NO_MEMORY(call->error);
-    struct output *output = calloc(1, sizeof *output);
-    const ht_status status =
-        output ? output_open(path, output, call->error) : FAIL_NO_MEMORY(call->error);
-    free(path);
-    if (status == HT_OK)
-        *file = (struct side_file){output->stream, output};
-    else
-        free(output);
-    return status;
+ht_status process_finish(const struct invocation *call, struct output *output, ht_status status) {
+    ht_status result = status;
+    if (result == HT_OK && !answers_at_limit)
+        result = limits_check(interruptible, call->error);
+    answer_stream = NULL;
+    if (result == HT_OK)
+        result = output_finish(output, call->error);
+    block_alarm();
+    /* A reader that has seen enough of the report does not cost the user the files. */
+    const bool reader_left = result == HT_WRITE_FAILED && pipe_was_closed && !output->temporary &&
+                             ferror(output->stream);
+    const ht_status committed = files_commit(call, reader_left ? HT_OK : result);
+    return output_close(output, committed == HT_OK ? result : committed, call->error);
 }
 
-ht_status side_file_close(struct side_file *file, ht_status status, ht_error *error) {
-    const ht_status closed =
-        file->output ? process_close_output(file->output, status, error) : status;
-    free(file->output);
-    *file = (struct side_file){0};
-    return closed;
+void process_end_at_closed_pipe(void) {
+    if (!pipe_was_closed)
+        return;
+    signal(SIGPIPE, SIG_DFL);
+    raise(SIGPIPE);
+}
+
+static void on_closed_pipe(int number) {
+    (void)number;
+    pipe_was_closed = true;
 }
 
 void process_answers_at_limit(const struct invocation *call) {
@@ -201,6 +196,10 @@ void progress_clear(void) {
 void process_set_up(ht_limits *limits) {
     if (interruptible && atomic_load(&interruptible->interrupted))
         ht_limits_interrupt(limits);
+    if (interruptible) {
+        limits->check_input = interruptible->check_input;
+        limits->input_context = interruptible->input_context;
+    }
     interruptible = limits;
     owner = getpid();
     struct sigaction alarm = {.sa_handler = on_alarm};
@@ -217,8 +216,8 @@ void process_set_up(ht_limits *limits) {
     /* nohup(1) must keep working. */
     if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
         sigaction(SIGHUP, &interrupt, NULL);
-    /* A closed pipe or a full quota is then a failed write, with a message. */
-    signal(SIGPIPE, SIG_IGN);
+    /* A closed pipe or a full quota is then a failed write, and temporary files are removed. */
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = on_closed_pipe}, NULL);
     signal(SIGXFSZ, SIG_IGN);
     json_set_alloc_funcs(allocate, free);
     mp_set_memory_functions(allocate, reallocate, NULL);

@@ -14,4 +14,10 @@ void process_set_up(ht_limits *limits);
 ht_status process_open_output(const char *path, struct output *output, ht_error *error);
 ht_status process_close_output(struct output *output, ht_status status, ht_error *error);
 
+/* Puts the output and the side files of a command in place, or none of them. */
+ht_status process_finish(const struct invocation *call, struct output *output, ht_status status);
+
+/* After a failed write: if the reader has left, ends without a message, as other filters do. */
+void process_end_at_closed_pipe(void);
+
 #endif

@@ -8,7 +8,7 @@
 #define OPTION_CONSTRUCTION                                                       \
     {                                                                             \
         "construction", "NAME", "dhl (default), another built-in one, or a file", \
-            "dhl bhk roof temprano narrow flat"                                   \
+            INPUT_FILE "dhl bhk roof temprano narrow flat"                                   \
     }
 #define OPTION_ROTATION                                                                \
     {                                                                                  \

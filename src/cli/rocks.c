@@ -1,5 +1,5 @@
 #include "base/json.h"
-#include "cli/process.h"
+#include "cli/command.h"
 #include "render/puzzles.h"
 #include "rocks/tower_game.h"
 
@@ -36,10 +36,6 @@ static ht_status check_options(const struct invocation *call) {
     for (size_t i = 0; i < COUNT_OF(clashes); i++)
         if (option_flag(call, clashes[i][0]) && option_flag(call, clashes[i][1]))
             return USAGE_ERROR(call, "--%s does not go with --%s", clashes[i][1], clashes[i][0]);
-    if ((strcmp(call->operands[0], "-") == 0) + names_standard_stream(call, "shapes") +
-            names_standard_stream(call, "check") >
-        1)
-        return USAGE_ERROR(call, "only one file can be standard input");
     return HT_OK;
 }
 
@@ -133,10 +129,10 @@ static ht_status write_files(const struct invocation *call, const struct rocks_a
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         if (!option_flag(call, files[i]))
             continue;
-        struct output output;
-        TRY(process_open_output(option_text(call, files[i]), &output, call->error));
+        struct side_file output;
+        TRY(side_file_open(call, option_text(call, files[i]), "", &output));
         const ht_status status = write_content(files[i], answer, output.stream, call->error);
-        TRY(process_close_output(&output, status, call->error));
+        TRY(side_file_close(call, &output, status));
     }
     return HT_OK;
 }
@@ -207,16 +203,16 @@ static ht_status run_rocks(struct invocation *call) {
 static const struct option_spec options[] = {
     {"count", "N", "rocks to drop, such as 1e12 or 10^30 (default 2022)", NULL},
     {"width", "N", "of the pit (default 7)", NULL},
-    {"shapes", "FILE", "pictures of the rocks in '#' and '.', apart by blank lines", NULL},
+    {"shapes", "FILE", "pictures of the rocks in '#' and '.', apart by blank lines", INPUT_FILE},
     {"left", "N", "empty columns to the left of a new rock (default 2)", NULL},
     {"gap", "N", "empty rows under a new rock (default 3)", NULL},
-    {"witness", "FILE", "write the proof of the cycle", NULL},
-    {"check", "FILE", "check such a proof by plain simulation", NULL},
-    {"game", "FILE", "write the tower as a game, for verify", NULL},
-    {"certificate", "FILE", "write its play, with the cycle as a repeat", NULL},
+    {"witness", "FILE", "write the proof of the cycle", OUTPUT_FILE},
+    {"check", "FILE", "check such a proof by plain simulation", INPUT_FILE},
+    {"game", "FILE", "write the tower as a game, for verify", OUTPUT_FILE},
+    {"certificate", "FILE", "write its play, with the cycle as a repeat", OUTPUT_FILE},
     {"no-cycle", NULL, "simulate every rock", NULL},
     {"show", NULL, "draw the top of the pit", NULL},
-    {"svg", "FILE", "draw it as SVG", NULL},
+    {"svg", "FILE", "draw it as SVG", OUTPUT_FILE},
     {"watch", NULL, "animate the rocks in the terminal", NULL},
     {"delay", "MS", "between the frames of --watch (default 30)", NULL},
     OPTION_JSON,

@@ -42,9 +42,10 @@ static ht_status open_proof_files(struct invocation *call, struct proof_files *f
     const char *formula = option_text(call, "proof-cnf");
     if (!proof)
         return formula ? USAGE_ERROR(call, "--proof-cnf needs --proof") : HT_OK;
-    if (strcmp(proof, "-") == 0 ||
-        (formula && (strcmp(formula, "-") == 0 || strcmp(formula, proof) == 0)))
+    if (strcmp(proof, "-") == 0 || (formula && strcmp(formula, "-") == 0))
         return USAGE_ERROR(call, "the proof and its formula each need a file of their own");
+    if (!formula)
+        TRY(files_claim(call, proof, ".cnf"));
     TRY(side_file_open(call, proof, "", &files->proof));
     TRY(side_file_open(call, formula ? formula : proof, formula ? "" : ".cnf", &files->formula));
     TRY(option_pass_stream(call, "proof", files->proof.stream));
@@ -52,13 +53,16 @@ static ht_status open_proof_files(struct invocation *call, struct proof_files *f
 }
 
 /* Only a finished run has a whole formula, and only a no or an optimum has a proof. */
-static ht_status close_proof_files(struct proof_files *files, int exit_code, ht_status status,
-                                   ht_error *error) {
-    if (exit_code == HT_UNKNOWN)
-        side_file_close(&files->formula, HT_NO_RESULT, NULL);
-    if (exit_code == HT_UNKNOWN || exit_code == HT_SATISFIABLE)
-        side_file_close(&files->proof, HT_NO_RESULT, NULL);
-    return side_file_close(&files->proof, side_file_close(&files->formula, status, error), error);
+static ht_status close_proof_files(const struct invocation *call, struct proof_files *files,
+                                   ht_status status) {
+    if (call->exit_code == HT_UNKNOWN) {
+        side_file_close(call, &files->formula, HT_NO_RESULT);
+        side_file_close(call, &files->proof, HT_NO_RESULT);
+    }
+    const bool has_no_proof = status == HT_OK && call->exit_code == HT_SATISFIABLE;
+    const ht_status proof = has_no_proof ? side_file_withdraw(call, &files->proof)
+                                         : side_file_close(call, &files->proof, status);
+    return side_file_close(call, &files->formula, proof);
 }
 
 static ht_status decide(struct invocation *call, const ht_game *game) {
@@ -77,8 +81,7 @@ static ht_status decide(struct invocation *call, const ht_game *game) {
     if (solution)
         call->exit_code =
             ht_solution_is_optimal(solution) ? EXIT_OPTIMUM : (int)ht_solution_answer(solution);
-    status = close_proof_files(&files, call->exit_code, status == HT_OK ? printer.status : status,
-                               call->error);
+    status = close_proof_files(call, &files, status == HT_OK ? printer.status : status);
     if (status == HT_OK && !print(&printer, solution))
         status = printer.status;
     ht_solution_free(solution);
@@ -90,6 +93,8 @@ static ht_status split(struct invocation *call, const ht_game *game) {
     size_t parts = 0;
     TRY(option_integer(call, "split", 1, MOST_PARTS, &wanted));
     const char *folder = option_text(call, "parts");
+    if (!folder)
+        TRY(files_claim(call, "parts", ""));
     TRY(ht_split(game, (size_t)wanted, folder ? folder : "parts", call->passed, call->limits,
                  &parts, call->error));
     if (option_flag(call, "json"))
@@ -160,11 +165,11 @@ static const struct option_spec options[] = {
     OPTION_THREADS,
     {"sat-solver", "NAME", "only ordered, picosat or cadical; implies --engine sat",
      "ordered picosat cadical"},
-    {"proof", "FILE", "write a DRAT proof of a no; implies --engine sat", NULL},
-    {"proof-cnf", "FILE", "where the proof's formula goes (default: its name + .cnf)", NULL},
+    {"proof", "FILE", "write a DRAT proof of a no; implies --engine sat", OUTPUT_FILE},
+    {"proof-cnf", "FILE", "where the proof's formula goes (default: its name + .cnf)", OUTPUT_FILE},
     {"all", NULL, "list every play that meets clear, survive or height", NULL},
     {"split", "N", "write N or more independent games instead; see combine", NULL},
-    {"parts", "FOLDER", "where --split writes them (default: parts)", NULL},
+    {"parts", "FOLDER", "where --split writes them (default: parts)", OUTPUT_FILE},
     OPTION_JSON,
     {0},
 };

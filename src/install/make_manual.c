@@ -81,9 +81,9 @@ static void put_completion(void) {
     puts("        esac\n    else\n        case ${COMP_WORDS[1]}${COMP_WORDS[COMP_CWORD - 1]} in");
     for (size_t i = 0; commands[i]; i++)
         for (const struct option_spec *spec = commands[i]->options; spec && spec->name; spec++)
-            if (spec->choices)
+            if (*option_choices(spec))
                 printf("        %s--%s) choices='%s' ;;\n", commands[i]->name, spec->name,
-                       spec->choices);
+                       option_choices(spec));
     puts("        esac\n    fi\n    mapfile -t COMPREPLY < <(compgen -W \"$choices\" -- "
          "\"$word\")\n}\n"
          "complete -o default -F _hardtris hardtris");
