@@ -13,6 +13,7 @@ enum placeholder {
     PLACE_WCNF,
     PLACE_WCNF22,
     PLACE_OPB,
+    PLACE_OPB16,
     PLACE_LP,
     PLACE_MPS,
     PLACE_OUT,

@@ -2,6 +2,7 @@
  * makes a game that can be won. Both fill in a draft, which knows when column parity forbids a win.
  * */
 #include "bench/generator.h"
+#include "game/trajectories.h"
 #include "rules/rule_lines.h"
 
 #include <stdlib.h>

@@ -9,11 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define INPUT_CHOICES "{game}, {cnf}, {wcnf}, {wcnf22}, {opb}, {lp} and {mps}"
+#define INPUT_CHOICES "{game}, {cnf}, {wcnf}, {wcnf22}, {opb}, {opb16}, {lp} and {mps}"
 
-const char *const placeholder_names[PLACEHOLDERS] = {"game",  "cnf",     "wcnf",      "wcnf22",
-                                                     "opb",   "lp",      "mps",       "out",
-                                                     "proof", "seconds", "megabytes", "hardtris"};
+const char *const placeholder_names[PLACEHOLDERS] = {
+    "game", "cnf", "wcnf",  "wcnf22",  "opb",       "opb16",   "lp",
+    "mps",  "out", "proof", "seconds", "megabytes", "hardtris"};
 const char *const ready_solvers[READY_SOLVERS] = {"search", "sat", "ilp"};
 
 /* The length of the placeholder at `text`, or 0. */

@@ -37,8 +37,8 @@ static ht_status read_whole(struct combiner *combiner, ht_error *error) {
             scanner_integer(&scanner, "a count", 1, MOST_PARTS, &combiner->parts) == HT_OK;
     if (!sound)
         return FAIL(error, HT_BAD_INPUT,
-                    "%s/whole.game: expected a line 'meta split %d decide|optimize PARTS', as "
-                    "solve --split writes",
+                    "%s/whole.game: expected a line 'meta split %d decide|optimize PARTS', as a "
+                    "split game has",
                     combiner->folder, SPLIT_VERSION);
     return HT_OK;
 }

@@ -45,7 +45,8 @@ static ht_status choose_engine(const struct solve_request *request, const struct
         if (strcmp(name, engines[i].name) != 0)
             continue;
         if (needs_sat && strcmp(name, "sat") != 0)
-            return FAIL(error, HT_BAD_INPUT, "--proof and --sat-solver need the sat engine, not %s",
+            return FAIL(error, HT_BAD_INPUT,
+                        OPTION("proof") " and " OPTION("sat-solver") " need the sat engine, not %s",
                         name);
         return HT_OK;
     }

@@ -114,7 +114,9 @@ static ht_status make_empty_folder(const char *path, bool *made, ht_error *error
     closedir(folder);
     return empty ? HT_OK
                  : FAIL(error, HT_BAD_INPUT,
-                        "%s: the folder holds files, expected a new or empty one (--parts)", path);
+                        "%s: the folder holds files, expected a new or empty one (" OPTION(
+                            "parts") ")",
+                        path);
 }
 
 static void remove_parts(const char *folder, size_t parts) {

@@ -20,7 +20,7 @@ def pipeline(hardtris: Path, folder: Path, triples: int, target: int, options: s
     return [run_median([hardtris, *command], runs=3) for command in (
         ["reduce", numbers, *options.split(), "-o", game],
         ["certify", game, "--groups", groups, *expand, "-o", certificate],
-        ["verify", game, certificate, "--backend", "rocks", "--json"])]
+        ["verify", game, certificate, "--backend", "skipping", "--json"])]
 
 
 def row(name: str, runs: list[Run]) -> list[object]:
@@ -43,9 +43,9 @@ def rows(hardtris: Path, folder: Path) -> Iterator[list[object]]:
 
 def compare_back_ends(hardtris: Path, folder: Path) -> None:
     pipeline(hardtris, folder, 3, 200)
-    direct, rocks = (run_median([hardtris, "verify", folder / "game", folder / "cert", "--backend", name], runs=3).cpu_seconds
-                     for name in ("direct", "rocks"))
-    print_table(["`verify`, CPU seconds", "`direct`", "`skipping`", "ratio"], [["s = 3, T = 200", direct, rocks, direct / rocks]])
+    direct, skipping = (run_median([hardtris, "verify", folder / "game", folder / "cert", "--backend", name], runs=3).cpu_seconds
+                     for name in ("direct", "skipping"))
+    print_table(["`verify`, CPU seconds", "`direct`", "`skipping`", "ratio"], [["s = 3, T = 200", direct, skipping, direct / skipping]])
 
 
 def measure(build: Path) -> None:

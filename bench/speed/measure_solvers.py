@@ -9,7 +9,7 @@ from timing import ROOT
 
 CPU_SECONDS = int(os.environ.get("HARDTRIS_BENCH_SECONDS", "2"))
 BOTH = {"search": "{hardtris} solve {game} --engine search --threads 1", "cadical": "cadical -q {cnf}"}
-ON_FORMULAS = BOTH | {"kissat": "kissat -q {cnf}", "clasp": "clasp -q1 {opb}"}
+ON_FORMULAS = BOTH | {"kissat": "kissat -q {cnf}", "clasp": "clasp -q1 {opb16}"}
 ON_CI = BOTH | {engine: "{hardtris} solve {game} --engine " + engine for engine in ("sat", "ilp")}
 PLOT = ROOT / "docs" / "pictures" / "formulas-cactus.svg"
 COLOURS = re.compile(r'<span class="key" style="background: (#\w+)"></span>([^<]*)')

@@ -6,7 +6,7 @@
 #include "solvers/encoding/files/compress.h"
 #include <hardtris/encode.h>
 
-#define FORMULA_FORMAT_CHOICES "cnf, wcnf, wcnf22, opb, lp or mps"
+#define FORMULA_FORMAT_CHOICES "cnf, wcnf, wcnf22, opb, lp or mps (or opb16)"
 
 struct formula_request {
     const char *format;

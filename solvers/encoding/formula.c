@@ -13,6 +13,7 @@ static const struct formula_format formats[] = {
     {"wcnf", "wcnf", FORMULA_CLAUSES, OBJECTIVE_ALWAYS, write_wcnf, 0},
     {"wcnf22", "wcnf", FORMULA_CLAUSES, OBJECTIVE_ALWAYS, write_wcnf22, 0},
     {"opb", "opb", FORMULA_PSEUDO_BOOLEAN, OBJECTIVE_IF_ASKED, write_opb, 0},
+    {"opb16", "opb", FORMULA_PSEUDO_BOOLEAN, OBJECTIVE_IF_ASKED, write_opb16, 0},
     {"lp", "lp", FORMULA_LINEAR, OBJECTIVE_IF_ASKED, write_lp, 0},
     {"mps", "mps", FORMULA_LINEAR, OBJECTIVE_IF_ASKED, write_mps, 8},
 };

@@ -520,7 +520,7 @@ static const struct option_spec options[] = {
     {"list", NULL, "list the games, their statuses and how those are known", NULL},
     {"export", "FOLDER", "write the games and an index of answers", OUTPUT_FILE},
     {"format", "NAME", "with --export: game (default), or as in cnf, opb or mps.gz",
-     "game cnf wcnf wcnf22 opb lp mps"},
+     "game cnf wcnf wcnf22 opb opb16 lp mps"},
     {"plan", "FOLDER", "write the runs as jobs for GNU parallel or Slurm", OUTPUT_FILE},
     {"collect", NULL, "merge and report stored results: files, or a plan's folder", NULL},
     {"answers", "FOLDER", "with --collect: write GAME.out files, for 'combine'", OUTPUT_FILE},

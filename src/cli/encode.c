@@ -16,8 +16,8 @@ static ht_status run_encode(struct invocation *call) {
 }
 
 static const struct option_spec options[] = {
-    {"format", "NAME", "cnf, wcnf, wcnf22, opb, lp or mps (default: by -o, or cnf)",
-     "cnf wcnf wcnf22 opb lp mps"},
+    {"format", "NAME", "cnf, wcnf, wcnf22, opb, opb16, lp or mps (default: by -o, or cnf)",
+     "cnf wcnf wcnf22 opb opb16 lp mps"},
     {"optimize", NULL, "make an opb, lp or mps formula ask for the best N, as wcnf does", NULL},
     {0},
 };

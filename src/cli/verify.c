@@ -20,7 +20,7 @@ static ht_status run_verify(struct invocation *call) {
 }
 
 static const struct option_spec options[] = {
-    {"backend", "NAME", "direct, skipping (also called rocks) or both (default: by size)",
+    {"backend", "NAME", "direct, skipping or both (default: by size)",
      "direct skipping rocks both"},
     OPTION_JSON,
     OPTION_COLOR,

@@ -1,5 +1,6 @@
 #include "game/fold.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_BLOCK = 24, LEAST_TIMES = 3, LEAST_KEPT = 2, LEAST_HIDDEN = 6 };
@@ -35,17 +36,46 @@ static bool are_alike(const struct foldable *list, size_t left, size_t right) {
     return !a->inner && !b->inner && leaves_are_equal(list->board, a->leaf, list->board, b->leaf);
 }
 
+/* Sets matches[p], for p from 1 to `longest`, to the number of elements from p on that are like
+ * those from 0 on. The pattern with period p thus goes on for p + matches[p]. This is the
+ * Z algorithm: within the match that reaches furthest, earlier results carry over. */
+static void find_matches(const struct foldable *list, size_t longest, size_t *matches) {
+    for (size_t period = 1, start = 0, end = 0; period <= longest; period++) {
+        size_t match = 0;
+        if (period < end)
+            match = matches[period - start] < end - period ? matches[period - start] : end - period;
+        while (period + match < list->count && are_alike(list, period + match, match))
+            match++;
+        matches[period] = match;
+        if (period + match > end) {
+            start = period;
+            end = period + match;
+        }
+    }
+}
+
+size_t shortest_period(const uint64_t *keys, size_t count) {
+    size_t *matches = array_new(count + 1, sizeof *matches);
+    if (!matches)
+        return 0;
+    find_matches(&(struct foldable){.keys = keys, .count = count}, count, matches);
+    size_t period = 1;
+    while (period < count && period + matches[period] < count)
+        period++;
+    free(matches);
+    return period;
+}
+
 /* What can be folded of a pattern that goes on for `length`: nothing has length 0. */
 typedef struct fold fold_rule(const struct foldable *list, size_t period, size_t length);
 
 /* Of the patterns at the start of the list, the one that folds most. */
 static struct fold best_fold(const struct foldable *list, fold_rule *rule) {
     struct fold best = {0};
+    size_t matches[LONGEST_PERIOD + 1];
+    find_matches(list, LONGEST_PERIOD, matches);
     for (size_t period = 1; period <= LONGEST_PERIOD && period < list->count; period++) {
-        size_t length = period;
-        while (length < list->count && are_alike(list, length, length - period))
-            length++;
-        const struct fold fold = rule(list, period, length);
+        const struct fold fold = rule(list, period, period + matches[period]);
         if (fold.length > best.length)
             best = fold;
     }

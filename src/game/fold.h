@@ -1,10 +1,13 @@
-/* Finds where rows or pieces repeat, so that a picture can fold them. */
+/* The finder of repeats: in rows or pieces, so that a picture can fold them, or in any keys. */
 #ifndef GAME_FOLD_H
 #define GAME_FOLD_H
 
 #include "game/board.h"
 
-/* No longer pattern is noticed, unless the file writes it as a repeat. */
+/* The least p such that keys p apart are equal. 0 when out of memory. */
+size_t shortest_period(const uint64_t *keys, size_t count);
+
+/* In folding, no longer pattern is noticed, unless the file writes it as a repeat. */
 enum { LONGEST_PERIOD = 32 };
 
 /* The same sequence, with runs of a short block as repeats. With a board the leaves are its rows,

@@ -78,11 +78,11 @@ static ht_status read_rock(struct rock_game *game, struct scanner *scanner) {
     TRY(bitmap_read(scanner, MAX_ROCK_SIZE, &picture));
     const struct bitmap rock = rock_from_picture(&picture);
     if (game->left + rock.width > game->width)
-        return SCANNER_FAIL(scanner, start,
-                            "a rock %" PRId32 " wide cannot enter %" PRId32
-                            " from the left wall of a pit %" PRId32
-                            " wide, expected a greater --width or a smaller --left",
-                            rock.width, game->left, game->width);
+        return SCANNER_FAIL(
+            scanner, start,
+            "a rock %" PRId32 " wide cannot enter %" PRId32 " from the left wall of a pit %" PRId32
+            " wide, expected more for " OPTION("width") " or less for " OPTION("left"),
+            rock.width, game->left, game->width);
     game->tallest = rock.height > game->tallest ? rock.height : game->tallest;
     return ARRAY_PUSH(&game->rocks, rock) ? HT_OK : FAIL_NO_MEMORY(scanner->error);
 }

@@ -1,5 +1,7 @@
 #include "rocks/shafts.h"
 
+#include "game/fold.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,10 +9,7 @@ enum { MAX_MULTIPLE = 512 };
 
 struct rock_landing {
     struct rock rock;
-    size_t jet;     /* the next one */
     int64_t height; /* of the tower afterwards */
-    int64_t rise;   /* that this rock gave it */
-    size_t border;  /* as in Knuth, Morris and Pratt's search */
 };
 
 /* Landings that rise by the same amount in each period, and the rows [low, high) of their next. */
@@ -20,31 +19,18 @@ struct front {
     int64_t high;
 };
 
-static ht_status record_landings(struct pit *pit, struct rock_landing *landings, size_t count,
-                                 ht_error *error) {
+/* Two landings get the same key if they have the same rock, column, next jet and rise. Should a key
+ * overflow, the guess may be poor, but it is checked. */
+static ht_status record_landings(struct pit *pit, struct rock_landing *landings, uint64_t *keys,
+                                 size_t count, ht_error *error) {
     for (size_t i = 0; i < count; i++) {
         const int64_t height = pit->height;
         TRY(pit_run(pit, pit->rocks + 1, INT64_MAX, error));
-        landings[i] =
-            (struct rock_landing){pit->last, pit->jet, pit->height, pit->height - height, 0};
+        landings[i] = (struct rock_landing){pit->last, pit->height};
+        keys[i] = (pit->jet * MAX_ROCK_KINDS + pit->last.kind) * MAX_WIDTH + (uint64_t)pit->last.x;
+        keys[i] = keys[i] * (MAX_ROCK_SIZE + 1) + (uint64_t)(pit->height - height);
     }
     return HT_OK;
-}
-
-static bool are_alike(const struct rock_landing *a, const struct rock_landing *b) {
-    return a->rock.kind == b->rock.kind && a->rock.x == b->rock.x && a->jet == b->jet &&
-           a->rise == b->rise;
-}
-
-static size_t shortest_period(struct rock_landing *landings, size_t count) {
-    size_t border = 0;
-    for (size_t i = 1; i < count; i++) {
-        while (border > 0 && !are_alike(&landings[i], &landings[border]))
-            border = landings[border - 1].border;
-        border += are_alike(&landings[i], &landings[border]);
-        landings[i].border = border;
-    }
-    return count - border;
 }
 
 /* Sorts the last period's landings into fronts, the fastest first. Returns how many, or 0 if there
@@ -94,9 +80,12 @@ static bool guess_witness(const struct pit *pit, const struct rock_landing *end,
     return witness->depth >= 0;
 }
 
-static ht_status try_multiples(struct pit *pit, struct rock_landing *landings, size_t count,
-                               struct witness *witness, bool *is_proved, ht_error *error) {
-    const size_t period = shortest_period(landings, count);
+static ht_status try_multiples(struct pit *pit, const struct rock_landing *landings,
+                               const uint64_t *keys, size_t count, struct witness *witness,
+                               bool *is_proved, ht_error *error) {
+    const size_t period = shortest_period(keys, count);
+    if (period == 0)
+        return FAIL_NO_MEMORY(error);
     const int64_t start = pit->rocks;
     /* Most wrong guesses fail before any rock falls. One that fails later ends the search. */
     for (size_t times = 1;
@@ -113,13 +102,16 @@ static ht_status try_multiples(struct pit *pit, struct rock_landing *landings, s
 ht_status shafts_search(struct pit *pit, size_t rocks, struct witness *witness, bool *is_proved,
                         ht_error *error) {
     *is_proved = false;
-    TRY(limits_check_size(pit->limits, (double)rocks * sizeof(struct rock_landing),
+    TRY(limits_check_size(pit->limits,
+                          (double)rocks * (sizeof(struct rock_landing) + 2 * sizeof(uint64_t)),
                           "the search for a cycle", error));
     struct rock_landing *landings = array_new(rocks, sizeof *landings);
-    ht_status status =
-        landings ? record_landings(pit, landings, rocks, error) : FAIL_NO_MEMORY(error);
+    uint64_t *keys = array_new(rocks, sizeof *keys);
+    ht_status status = landings && keys ? record_landings(pit, landings, keys, rocks, error)
+                                        : FAIL_NO_MEMORY(error);
     if (status == HT_OK)
-        status = try_multiples(pit, landings, rocks, witness, is_proved, error);
+        status = try_multiples(pit, landings, keys, rocks, witness, is_proved, error);
     free(landings);
+    free(keys);
     return status;
 }

@@ -106,10 +106,10 @@ static ht_status check_hope(const struct tower *tower, int64_t goal, ht_error *e
         return HT_OK;
     if (!tower->may_skip)
         return FAIL(error, HT_LIMIT,
-                    "too many rocks to simulate every one; to try, give a --time-limit");
+                    "too many rocks to simulate every one; to try, set " OPTION("time-limit"));
     return FAIL(error, HT_LIMIT,
                 "no proof of a cycle was found in %lld rocks, and a guess could be wrong; "
-                "to search for longer, give a --time-limit",
+                "to search for longer, set " OPTION("time-limit"),
                 (long long)pit->rocks);
 }
 

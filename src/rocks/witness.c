@@ -151,8 +151,9 @@ ht_status witness_check(const struct rock_game *game, const struct witness *witn
                         const ht_limits *limits, const char **flaw, ht_error *error) {
     if (witness->start + witness->period > MOST_ROCKS_TO_CHECK &&
         !isfinite(limits_seconds_left(limits)))
-        return FAIL(error, HT_LIMIT,
-                    "checking this witness takes over 10^10 rocks; to try, give a --time-limit");
+        return FAIL(
+            error, HT_LIMIT,
+            "checking this witness takes over 10^10 rocks; to try, set " OPTION("time-limit"));
     struct pit pit;
     ht_status status = pit_init(&pit, game, true, limits, error);
     if (status == HT_OK)

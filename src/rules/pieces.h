@@ -16,7 +16,7 @@ enum {
     MAX_PIECE_CELLS = 16,
     MAX_OFFSET = 4, /* of a cell or a shift, either way */
     ORIENTATIONS = 4,
-    MAX_SHIFTS = 8,
+    MAX_SHIFTS = 32,
 };
 
 /* A bit for each kind. */

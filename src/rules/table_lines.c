@@ -108,7 +108,7 @@ static ht_status read_turn(struct scanner *scanner, int64_t *from, struct transi
     do {
         if (turn->count == MAX_SHIFTS)
             return SCANNER_FAIL(scanner, scanner->position,
-                                "found a ninth shift, expected at most 8");
+                                "found more than %d shifts for one turn", MAX_SHIFTS);
         TRY(read_offset(scanner, &turn->shifts[turn->count++]));
     } while (!scanner_at_line_end(scanner));
     return HT_OK;

@@ -51,16 +51,16 @@ static const char *outcome_name(const ht_verdict *verdict) {
     return ht_verdict_verified(verdict) ? "verified" : ht_verdict_reason(verdict);
 }
 
-ht_status verdicts_agree(const ht_verdict *direct, const ht_verdict *rocks, ht_error *error) {
-    const char *difference = first_difference(direct, rocks);
+ht_status verdicts_agree(const ht_verdict *direct, const ht_verdict *skipping, ht_error *error) {
+    const char *difference = first_difference(direct, skipping);
     if (!difference)
         return HT_OK;
     return FAIL(
         error, HT_INTERNAL,
-        "the back ends disagree on %s (direct: %s after %s pieces; rocks: %s after %s pieces). "
+        "the back ends disagree on %s (direct: %s after %s pieces; skipping: %s after %s pieces). "
         "This is a fault in hardtris: please report it, with both files",
-        difference, outcome_name(direct), big_text(direct->pieces).text, outcome_name(rocks),
-        big_text(rocks->pieces).text);
+        difference, outcome_name(direct), big_text(direct->pieces).text, outcome_name(skipping),
+        big_text(skipping->pieces).text);
 }
 
 ht_status verify_both(const struct verify_request *request, ht_verdict *verdict, ht_error *error) {

@@ -12,7 +12,6 @@ struct backend {
 static const struct backend backends[] = {
     {"direct", verify_direct},
     {"skipping", verify_skipping},
-    {"rocks", verify_skipping}, /* its first name, which verdicts still give */
     {"both", verify_both},
 };
 
@@ -26,7 +25,7 @@ static const char *backend_by_size(const struct verify_request *request) {
     const double bytes = 64 * (width + 4) * (height + 4) + 16 * tokens;
     const bool is_small = bytes <= most_bytes && bytes <= (double)limits_memory(request->limits) &&
                           tokens * (width + height) <= most_steps;
-    return is_small ? "direct" : "rocks";
+    return is_small ? "direct" : "skipping";
 }
 
 ht_status verify_run(const struct verify_request *request, const char *backend,
@@ -37,8 +36,8 @@ ht_status verify_run(const struct verify_request *request, const char *backend,
     while (index < COUNT_OF(backends) && strcmp(name, backends[index].name) != 0)
         index++;
     if (index == COUNT_OF(backends))
-        return FAIL(error, HT_BAD_INPUT, "unknown back end '%.80s', expected direct, rocks or both",
-                    name);
+        return FAIL(error, HT_BAD_INPUT,
+                    "unknown back end '%.80s', expected direct, skipping or both", name);
     ht_verdict *found = verdict_new(request->watched_count);
     const ht_status status =
         found ? backends[index].run(request, found, error) : FAIL_NO_MEMORY(error);

@@ -45,7 +45,7 @@ class Answers(CommandTest):
     def answer(self, name, game):
         form = name.split("-")[-1]
         optimize = ["--optimize"] * (game == YES and form != "cnf")
-        self.hardtris("encode", game, "-o", f"a.{form}", *optimize)
+        self.hardtris("encode", game, "-o", f"a.{form}", "--format", "opb16" if name == "clasp-opb" else form, *optimize)
         self.write("sparse", "write_solution_style = 4\n")
         (self.folder / "answer").unlink(missing_ok=True)
         subprocess.run(SOLVERS[name].format(f"a.{form}"), shell=True, cwd=self.folder, capture_output=True, timeout=120, check=False)
@@ -67,6 +67,28 @@ class Answers(CommandTest):
             with self.subTest(name):
                 self.hardtris("verify", YES, "-", stdin=self.hardtris("decode", YES, STORED / f"{name}.yes").stdout)
                 self.assertIn("unsatisfiable", self.hardtris("decode", NO, STORED / f"{name}.no", code=1).stderr)
+
+    def test_plain_lists_of_values(self):
+        answer = self.answer("glpsol-lp", YES)
+        rows, columns, cost = re.search(r"(?m)^s mip (\d+) (\d+) o (\d+)", answer).groups()
+        values = re.findall(r"(?m)^j \d+ (\S+)", answer)
+        named = [f"x{i} {value}\n" for i, value in enumerate(values, 1)]
+        play = self.decode(answer, 0).stdout
+        highs = (f"{columns} {rows} : Number of columns and rows for primal or dual solution or basis\n"
+                 "T Primal solution\nF Dual solution\nF Basis\nColumns\n" + "".join(f"{value} \n" for value in values) + "Rows\n0 \n")
+        table = ("Columns\n    Index Status  Lower  Upper  Primal  Dual  Type  Name\n"
+                 + "".join(f"  {i}  0  1  {value}  Integer  x{i + 1}\n" for i, value in enumerate(values))
+                 + f"Rows\n\nModel status: Optimal\n\nObjective value: {cost}\n")
+        for text in (f"# Solution for model hardtris\n# Objective value = {cost}\n" + "".join(named), f"=obj= {cost}\n" + "".join(named),
+                     f"=obj= {cost}\n" + "".join(line for line in reversed(named) if not line.endswith(" 0\n")), "".join(named), highs, table):
+            with self.subTest(text[:30]):
+                self.assertEqual(self.decode(text, 0).stdout, play)
+                self.assertEqual(self.decode(text.replace("\n", "\r\n"), 0).stdout, play)
+        self.assertIn("claims a cost of 77", self.decode("=obj= 77\n" + "".join(named), 1).stderr)
+        self.assertIn("cut short", self.decode(f"# Objective value = {cost}\n" + "".join(named[:3]), 2).stderr)
+        self.assertIn("expected a value from 0 to 1", self.decode(highs[:len(highs) // 2], 2).stderr)
+        self.assertIn("such as x12", self.decode("=obj= 0\nx1 1\ncost 0\n", 2).stderr)
+        self.assertIn("unsatisfiable", self.decode("=infeas=\n", 1, NO).stderr)
 
     def test_each_way_of_giving_up(self):
         stored = [path.read_text() for path in STORED.glob("*.unknown")]
@@ -114,6 +136,14 @@ class Formats(CommandTest):
             for ending, module in (("gz", gzip), ("XZ", lzma)):
                 self.hardtris("encode", game, "-o", f"a.{form}.{ending}")
                 self.assertEqual(module.decompress((self.folder / f"a.{form}.{ending}").read_bytes()).decode(), plain)
+
+    def test_the_first_line_of_opb_describes_the_rest(self):
+        for game, *options in ((YES,), (YES, "--optimize"), (NO,), (self.game("size 4 4\nboard\n#...\npieces"),)):
+            first, *lines = self.hardtris("encode", game, "--format", "opb", *options).stdout.splitlines()
+            lines = [line for line in lines if line[0] != "*"]
+            weight = max(sum(abs(int(word)) for word in line.split() if re.fullmatch(r"[-+]?\d+", word)) for line in lines)
+            rows = [line for line in lines if not line.startswith("min:")]
+            self.assertRegex(first, rf"^\* #variable= \d+ #constraint= {len(rows)} #equal= {sum(' = ' in row for row in rows)} intsize= {weight.bit_length()}$")
 
     def test_an_ending_must_not_mislead(self):
         for arguments in (["a.smt2"], ["a.cnf.bz2"], ["a.wbo.gz"]):

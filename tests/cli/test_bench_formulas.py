@@ -27,7 +27,7 @@ REAL = {
     "z3": "z3 {cnf}",
     "z3-wcnf": "z3 -model {wcnf}",
     "clasp-wcnf": "clasp {wcnf}",
-    "clasp-opb": "clasp {opb}",
+    "clasp-opb": "clasp {opb16}",
     "sat4j-cnf": "java -jar /usr/share/java/org.ow2.sat4j.core.jar {cnf}",
     "sat4j-wcnf": "java -jar /usr/share/java/org.ow2.sat4j.maxsat.jar {wcnf}",
     "sat4j-opb": "java -jar /usr/share/java/org.ow2.sat4j.pb.jar {opb}",

@@ -152,6 +152,20 @@ class Repeats(CommandTest):
                 ("clear", f"((O)*{2 * N} I)*{N} JJ", 10)):
             self.solve(f"size 4 6\ngoal {goal}\nboard\npieces\n{pieces}", code)
 
+    def test_nested_repeats(self):
+        def nested(inner, around, depth):
+            for _ in range(depth):
+                inner = around.format(inner)
+            return inner
+
+        self.assertLess(len(self.solve("size 4 6\ngoal survive\nboard\npieces\n" + nested("O", "({})*10", 10), 10)), 200)
+        for head, inner, around, depth, code in (
+                ("goal clear", "O", "({})*3", 60, 20), ("goal clear", "OO", "({})*3", 60, 10), ("goal survive\nhold yes", "SZ", "({})*7", 30, 10),
+                ("goal survive", "O", "({})*10 I", 30, 10), ("goal clear", "OO", "I ({})*10 LL", 20, 10),
+                ("goal clear", "O", "({})*11 I", 30, 20), ("goal survive\nhold yes", "O", "({})*10 I", 12, 10)):
+            with self.subTest((head, around)):
+                self.assertLess(len(self.solve(f"size 4 6\n{head}\nboard\npieces\n{nested(inner, around, depth)}", code)), 10**6)
+
     def test_a_queue_that_kills_only_after_a_long_repeat(self):
         self.solve(f"size 4 3\ngoal survive\nboard\npieces\n(O)*{N} SSSSSS (O)*{N}", 20)
 

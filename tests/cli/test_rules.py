@@ -6,7 +6,7 @@ RULES = CASES / "rules"
 class Rules(CommandTest):
     def test_the_cases_on_both_back_ends(self):
         for case in table(RULES / "verify.tsv"):
-            for backend in ("direct", "rocks"):
+            for backend in ("direct", "skipping"):
                 report = self.report("verify", RULES / f"{case['case']}.game", RULES / f"{case['case']}.cert", "--backend", backend, code=(0, 1))
                 found = [report["reason"] or "verified", *(str(report[key]) for key in ("pieces", "rows", "tetrises", "height"))]
                 self.assertEqual(found, list(case.values())[1:], case["case"])
@@ -19,11 +19,20 @@ class Rules(CommandTest):
                 ("piece V 0,0 | 0,0 1,0", 3, "as in the first"), ("piece V 5,0", 3, "from -4 to 4"), (f"piece V {row}", 3, "17th cell"),
                 ("piece V", 3, r"an offset \(as in 1,-2\)$"), ("piece V 0,x", 3, r"the y of an offset \(as in 1,-2\)$"), ("kicks T 0", 3, "after the turn$"),
                 ("piece VW 0,0", 3, "one letter"), ("piece V 0 0", 3, "','"), ("kicks T 1 1 0,0", 3, "to itself"),
-                ("kicks T 0 4 0,0", 3, "from 0 to 3"), ("kicks T 0 1", 3, "an offset"), ("kicks T 0 1" + " 0,0" * 9, 3, "ninth shift"),
+                ("kicks T 0 4 0,0", 3, "from 0 to 3"), ("kicks T 0 1", 3, "an offset"), ("kicks T 0 1" + " 0,0" * 33, 3, "more than 32 shifts"),
                 ("kicks TJ 0 1 0,0\nkicks LJ 0 1 1,0", 4, "second list"), ("kicks TV 0 1 0,0\npiece W 0,0", 3, "no 'piece' line"),
                 ("hold maybe", 3, "yes or no"), ("hold yes\nhold no", 4, "second 'hold'"), ("set hexominoes", 3, "pentominoes")):
             self.game(f"size 4 4\n{lines}\nboard\npieces")
             self.assertRegex(self.hardtris("show", "a.game", code=2).stderr, rf"^a.game:{line}:\d+: .*{cause}", lines)
+
+    def test_the_last_of_many_kicks_is_tried(self):
+        # Only the last shift leads to the hole in the bottom row.
+        for count in (9, 12, 32):
+            for last, wins in (("3,-2", True), ("3,-1", False)):
+                self.game(f"size 4 3\ngoal rows 1\npiece M 0,0\nkicks M 0 1{' -4,0' * (count - 1)} {last}\nentry any\nboard\n.#.#\n#.##\n###.\npieces\nM")
+                for engine in ("search", "sat", "ilp"):
+                    self.hardtris("solve", "a.game", "--engine", engine, code=10 if wins else 20)
+                self.hardtris("verify", "a.game", self.certificate("M:@0,0c"), "--backend", "both", code=0 if wins else 1)
 
     def placements(self, rules, pieces):
         return int(self.hardtris("count", self.game(f"size 9 9\ngoal survive\n{rules}\nboard\npieces\n{pieces}")).stdout.split()[-1])

@@ -16,7 +16,7 @@ class Skipping(CommandTest):
     def test_known_cases(self):
         for row in table(CASES / "verify" / "expected.tsv"):
             files = [CASES / "verify" / f"{row['case']}.{kind}" for kind in ("game", "cert")]
-            for backend in ("rocks", "both"):
+            for backend in ("skipping", "both"):
                 report = self.report("verify", *files, "--backend", backend, code=int(row["verdict"] != "verified"))
                 self.assertEqual(report["reason"] or "verified", row["verdict"], row)
                 for count in ("pieces", "rows", "tetrises", "height"):
@@ -114,7 +114,7 @@ class Skipping(CommandTest):
 
     def test_an_unknown_back_end(self):
         done = self.hardtris("verify", self.game("size 4 4\nboard\npieces"), self.certificate(""), "--backend", "x", code=2)
-        self.assertIn("direct, rocks or both", done.stderr)
+        self.assertIn("direct, skipping or both", done.stderr)
 
 
 class Reductions(CommandTest):

@@ -155,7 +155,8 @@ static void write_random_kicks(struct random *random, FILE *stream, enum piece k
                 turn % ORIENTATIONS);
         const bool starts_plain = between(random, 0, 2);
         fputs(starts_plain ? " 0,0" : "", stream);
-        for (int left = between(random, 1, 4); left > 0; left--) {
+        const int most = between(random, 0, 7) ? 4 : MAX_SHIFTS - 1;
+        for (int left = between(random, 1, most); left > 0; left--) {
             const int x = between(random, -reach, reach);
             fprintf(stream, " %d,%d", x, between(random, -reach, reach));
         }

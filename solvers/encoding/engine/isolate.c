@@ -170,7 +170,7 @@ ht_status run_isolated(engine_function *engine, const struct engine_task *task, 
     free(isolation.body.items);
     if (status == HT_LIMIT && error && strcmp(error->message, "out of memory") == 0)
         return FAIL(error, HT_LIMIT,
-                    "the solver ran out of memory, with a limit of %s (--memory-limit)",
+                    "the solver ran out of memory, with a limit of %s (" OPTION("memory-limit") ")",
                     size_text((double)limits_memory(task->limits)).text);
     return status;
 }

@@ -159,8 +159,9 @@ static ht_status read_line(struct dimacs_reader *reader) {
     }
     if (scanner_take(scanner, '(') && scanner_take_word(scanner, "define-fun"))
         return read_definition(reader);
-    return read_claim(reader, "a solver's answer: 's' and 'v' lines, minisat's result file, z3's "
-                              "model, or the solution file of glpsol, cbc, HiGHS or SCIP");
+    return read_claim(reader,
+                      "a solver's answer: 's' and 'v' lines, minisat's result file, z3's "
+                      "model, or the solution file of glpsol, cbc, HiGHS, SCIP, Gurobi or MIPLIB");
 }
 
 ht_status read_dimacs_answer(struct scanner *scanner, struct solver_answer *answer) {

@@ -1,4 +1,5 @@
-/* The solution files of glpsol (-w and -o), cbc, HiGHS and SCIP, and what SCIP prints. */
+/* The solution files of glpsol (-w and -o), cbc, HiGHS, SCIP, Gurobi and MIPLIB, and what SCIP
+ * prints. */
 #include "solvers/encoding/files/readers.h"
 
 #include <math.h>
@@ -245,6 +246,85 @@ static ht_status read_scip(struct scanner *scanner, struct solver_answer *answer
     return HT_OK;
 }
 
+/* HiGHS's style -1 has no status and no names: a value for each column, in the formula's order. */
+static ht_status read_highs_plain(struct scanner *scanner, struct solver_answer *answer) {
+    int64_t columns = 0;
+    TRY(scanner_integer(scanner, "a number of columns", 1, INT32_MAX, &columns));
+    next_line(scanner);
+    if (take_words(scanner, "F Primal solution"))
+        return HT_OK;
+    if (!take_words(scanner, "T Primal solution"))
+        return SCANNER_EXPECTED(scanner, "'T Primal solution' or 'F Primal solution'");
+    TRY(skip_past(scanner, "Columns", answer));
+    next_line(scanner);
+    for (int64_t column = 1; column <= columns; column++)
+        TRY(read_value(scanner, column, answer));
+    answer->claim = CLAIM_FEASIBLE;
+    answer->has_end = true;
+    return skip_past(scanner, "Rows", answer);
+}
+
+/* HiGHS's style 1 is a table of each column's index, bounds and value, with the status at the end.
+ */
+static ht_status read_highs_table(struct scanner *scanner, struct solver_answer *answer) {
+    struct scanner ending = *scanner;
+    TRY(skip_past(&ending, "Model status:", answer));
+    TRY(read_status(&ending, final_statuses, "the model's status", answer));
+    if (answer->claim == CLAIM_INFEASIBLE)
+        return HT_OK;
+    for (next_line(scanner); is_digit(*scanner->at);) {
+        int64_t index = 0;
+        double bound = 0;
+        TRY(scanner_integer(scanner, "a column's index", 0, INT32_MAX - 1, &index));
+        TRY(scan_real(scanner, "a lower bound", &bound));
+        TRY(scan_real(scanner, "an upper bound", &bound));
+        scanner_skip_spaces(scanner);
+        if (index == 0 && answer->claim == CLAIM_FEASIBLE &&
+            (scanner_at_word(scanner, "integer") || scanner_at_word(scanner, "continuous"))) {
+            answer->claim = CLAIM_UNKNOWN; /* it stopped with no values */
+            return HT_OK;
+        }
+        TRY(read_value(scanner, index + 1, answer));
+    }
+    answer->has_end = true;
+    TRY(skip_past(&ending, "Objective value:", answer));
+    return scan_cost(&ending, answer);
+}
+
+static bool is_at_value_list(struct scanner scanner) {
+    while (*scanner.at == '#')
+        next_line(&scanner);
+    return starts_with(&scanner, "=obj=") || starts_with(&scanner, "=infeas=") ||
+           starts_with(&scanner, "objective value:") ||
+           (scanner.at[0] == 'x' && is_digit(scanner.at[1]));
+}
+
+/* Gurobi's and MIPLIB's files give the cost and then names with their values. Neither says whether
+ * that is the optimum, and nothing marks the end. */
+static ht_status read_value_list(struct scanner *scanner, struct solver_answer *answer) {
+    for (; *scanner->at && *scanner->at != 'x'; next_line(scanner)) {
+        TRY(solver_answer_poll(answer, scanner->error));
+        if (take_words(scanner, "=infeas=")) {
+            answer->claim = CLAIM_INFEASIBLE;
+            next_line(scanner);
+            return *scanner->at ? SCANNER_EXPECTED(scanner, "nothing after =infeas=") : HT_OK;
+        }
+        if (take_words(scanner, "# Objective value =") || take_words(scanner, "=obj=") ||
+            take_words(scanner, "objective value:"))
+            TRY(scan_cost(scanner, answer));
+        else if (*scanner->at != '#')
+            break;
+    }
+    answer->claim = CLAIM_FEASIBLE;
+    while (*scanner->at) {
+        if (*scanner->at == '#')
+            next_line(scanner);
+        else
+            TRY(read_named_value(scanner, answer));
+    }
+    return HT_OK;
+}
+
 ht_status read_linear_answer(struct scanner *scanner, struct solver_answer *answer, bool *is_read) {
     /* These may come after a log. */
     static const struct {
@@ -257,6 +337,12 @@ ht_status read_linear_answer(struct scanner *scanner, struct solver_answer *answ
     *is_read = true;
     if (starts_with(scanner, "Problem:"))
         return read_glpsol_report(scanner, answer);
+    if (is_at_value_list(*scanner))
+        return read_value_list(scanner, answer);
+    if (line_mentions(scanner, ": Number of columns and rows"))
+        return read_highs_plain(scanner, answer);
+    if (take_words(scanner, "Columns \n Index Status"))
+        return read_highs_table(scanner, answer);
     if (phrase_at(scanner, cbc_statuses))
         return read_cbc(scanner, answer);
     for (size_t i = 0; i < COUNT_OF(headings); i++) {

@@ -75,10 +75,52 @@ static void write_opb_row(struct linear_writer *writer, size_t number) {
                 row->bound > 0 || (row->is_equation && row->bound != 0) ? 2 : 0);
 }
 
-static ht_status write_opb_sections(struct linear_writer *writer) {
+static int bits_of(uint64_t number) {
+    return 64 - __builtin_clzll(number | 1);
+}
+
+/* The sum of the absolute values of the numbers that write_opb_row writes. */
+static uint64_t opb_row_weight(const struct linear_row *row) {
+    if (row->entries.count == 0)
+        return row->bound > 0 || (row->is_equation && row->bound != 0) ? 3 : 1;
+    uint64_t weight = (uint64_t)abs(row->bound);
+    for (size_t i = 0; i < row->entries.count; i++)
+        weight += (uint64_t)abs(row->entries.items[i].coefficient);
+    return weight;
+}
+
+/* The competition's first line also counts the equations, and gives as `intsize` the bits that the
+ * greatest weight of a row or of the objective takes. */
+static ht_status write_opb_header(struct linear_writer *writer) {
     const struct model *model = &writer->encoding->model;
-    fprintf(writer->stream, "* #variable= %d #constraint= %zu\n", model->variables,
-            model->constraints);
+    uint64_t weight = 0;
+    for (int32_t i = 1; writer->encoding->question.optimize && i <= model->variables; i++)
+        weight += (uint64_t)abs(writer->costs[i]);
+    int bits = bits_of(weight);
+    size_t equations = 0;
+    struct constraint constraint;
+    for (size_t cursor = 0, number = 1; model_next(model, &cursor, &constraint); number++) {
+        TRY(poll(writer, number));
+        /* Each term adds at most 1 to the coefficients and 1 to the bound, so most rows are too
+         * short to matter. */
+        const uint64_t least =
+            constraint.kind == CONSTRAINT_AT_LEAST ? (uint64_t)abs(constraint.head) : 0;
+        if (!constraint_is_equation(&constraint) &&
+            bits_of(2 * constraint.count + least + 3) <= bits)
+            continue;
+        if (!linear_row_set(&writer->row, &constraint))
+            return FAIL_NO_MEMORY(writer->error);
+        equations += writer->row.is_equation && writer->row.entries.count > 0;
+        const int row_bits = bits_of(opb_row_weight(&writer->row));
+        bits = row_bits > bits ? row_bits : bits;
+    }
+    fprintf(writer->stream, "* #variable= %d #constraint= %zu #equal= %zu intsize= %d\n",
+            model->variables, model->constraints, equations, bits);
+    return HT_OK;
+}
+
+static ht_status write_opb_body(struct linear_writer *writer) {
+    const struct model *model = &writer->encoding->model;
     TRY(write_legend(writer->encoding, writer->title, "*", "x", writer->stream, writer->error));
     if (writer->encoding->question.optimize) {
         fputs("min:", writer->stream);
@@ -88,6 +130,19 @@ static ht_status write_opb_sections(struct linear_writer *writer) {
         fputs(" ;\n", writer->stream);
     }
     return for_each_row(writer, write_opb_row);
+}
+
+static ht_status write_opb_sections(struct linear_writer *writer) {
+    TRY(write_opb_header(writer));
+    return write_opb_body(writer);
+}
+
+/* With the first line of the competition of 2016. clasp 3.3 refuses any other. */
+static ht_status write_opb16_sections(struct linear_writer *writer) {
+    const struct model *model = &writer->encoding->model;
+    fprintf(writer->stream, "* #variable= %d #constraint= %zu\n", model->variables,
+            model->constraints);
+    return write_opb_body(writer);
 }
 
 static void write_lp_term(FILE *stream, size_t index, struct row_entry entry) {
@@ -228,6 +283,11 @@ static ht_status write_linear(const struct encoding *encoding, const char *title
 ht_status write_opb(const struct encoding *encoding, const char *title, FILE *stream,
                     ht_error *error) {
     return write_linear(encoding, title, write_opb_sections, stream, error);
+}
+
+ht_status write_opb16(const struct encoding *encoding, const char *title, FILE *stream,
+                      ht_error *error) {
+    return write_linear(encoding, title, write_opb16_sections, stream, error);
 }
 
 ht_status write_lp(const struct encoding *encoding, const char *title, FILE *stream,

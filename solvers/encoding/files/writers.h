@@ -14,6 +14,7 @@ formula_writer write_cnf;
 formula_writer write_wcnf;
 formula_writer write_wcnf22;
 formula_writer write_opb;
+formula_writer write_opb16;
 formula_writer write_lp;
 formula_writer write_mps;
 

@@ -14,6 +14,10 @@ static ht_status add_token(struct play_tracer *tracer, uint32_t offered, size_t 
     struct state_graph *graph = tracer->follower->graph;
     const struct stepper_plan *plan = &graph->stepper.plan;
     ht_error *error = tracer->follower->error;
+    const double token_bytes =
+        sizeof(struct token) + sizeof(struct repeat) + 4 * sizeof(struct move);
+    TRY(limits_check_size(plan->limits, (double)tracer->builder.parts.tokens.count * token_bytes,
+                          "the first part of the play", error));
     TRY(state_graph_list(graph, tracer->state, offered, error));
     struct placement placement = stepper_placement(&graph->stepper, edge);
     struct expanded_game excerpt = {.board = graph->stepper.board,
@@ -102,41 +106,39 @@ static ht_status trace_last_pass(struct play_tracer *tracer, const struct repeat
 }
 
 /* The last `length` passes led back to the same state in the same set. So would any before them
- * that lie where the sets come round. */
-static ht_status fold_passes(struct play_tracer *tracer, const struct repeat *repeat,
-                             const struct set_orbit *orbit, uint64_t length, mpz_ptr passes) {
+ * that lie where the sets come round. Closes the repeat that was opened before them. */
+static void fold_passes(struct play_tracer *tracer, const struct set_orbit *orbit, uint64_t length,
+                        mpz_ptr passes) {
     mpz_t times;
     mpz_init(times);
-    mpz_sub_ui(times, passes, orbit->start);
+    if (mpz_cmp_ui(passes, orbit->start) > 0)
+        mpz_sub_ui(times, passes, orbit->start);
     mpz_fdiv_q_ui(times, times, length);
-    ht_status status = HT_OK;
-    if (mpz_sgn(times) > 0) {
-        repeat_open(&tracer->builder.sequence);
-        for (uint64_t i = 0; status == HT_OK && i < length; i++)
-            status = trace_last_pass(tracer, repeat, orbit, passes);
-        repeat_close(&tracer->builder.sequence, times);
-        mpz_sub_ui(times, times, 1);
-        mpz_submul_ui(passes, times, length);
-    }
+    mpz_submul_ui(passes, times, length);
+    mpz_add_ui(times, times, 1);
+    repeat_close(&tracer->builder.sequence, times);
     mpz_clear(times);
-    return status;
 }
 
-/* Brent's method finds where the way back comes round. */
+/* Brent's method finds where the way back comes round. The passes since the kept state lie in an
+ * open repeat, so that the cycle is written only once. */
 static ht_status trace_passes(struct play_tracer *tracer, const struct repeat *repeat,
                               const struct set_orbit *orbit, mpz_ptr passes) {
-    uint32_t kept_state = tracer->state;
-    for (uint64_t length = 1, lifetime = orbit->period; mpz_sgn(passes) > 0; length++) {
-        TRY(trace_last_pass(tracer, repeat, orbit, passes));
-        if (orbit->period == 0 || length % orbit->period != 0)
-            continue;
-        if (tracer->state == kept_state)
-            TRY(fold_passes(tracer, repeat, orbit, length, passes));
-        if (length == lifetime) {
-            kept_state = tracer->state;
-            lifetime *= 2;
-            length = 0;
-        }
+    for (uint64_t lifetime = orbit->period; mpz_sgn(passes) > 0; lifetime *= 2) {
+        const uint32_t kept_state = tracer->state;
+        uint64_t length = 0;
+        bool has_come_round = false;
+        repeat_open(&tracer->builder.sequence);
+        do {
+            TRY(trace_last_pass(tracer, repeat, orbit, passes));
+            length++;
+            has_come_round =
+                orbit->period > 0 && length % orbit->period == 0 && tracer->state == kept_state;
+        } while (!has_come_round && length != lifetime && mpz_sgn(passes) > 0);
+        if (has_come_round)
+            fold_passes(tracer, orbit, length, passes);
+        else
+            repeat_close_small(&tracer->builder.sequence, 1);
     }
     return HT_OK;
 }
@@ -150,7 +152,9 @@ static ht_status trace_repeat(struct play_tracer *tracer, const struct repeat *r
     mpz_fdiv_qr(passes, rest, rest, repeat->period);
     mpz_add_ui(rest, rest, 1);
     ht_status status = follow_passes(tracer->follower, repeat, passes, set, &orbit);
-    if (status == HT_OK)
+    if (mpz_cmp(rest, repeat->period) == 0)
+        mpz_add_ui(passes, passes, 1);
+    else if (status == HT_OK)
         status =
             trace_pass(tracer, repeat, &orbit.sets.items[set_orbit_index(&orbit, passes)], rest);
     if (status == HT_OK)

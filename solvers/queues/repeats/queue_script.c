@@ -4,9 +4,6 @@
 
 enum { MOST_STEPS = 1 << 14, LONGEST_UNROLLED = 32, NO_WIN = -1 };
 
-/* A loop is followed at least twice, so the work doubles with each that it lies in. */
-enum { DEEPEST_LOOP = 8 };
-
 struct script_writer {
     const ht_game *game;
     struct queue_script *script;
@@ -27,7 +24,7 @@ static bool has_stopped(const struct script_writer *writer) {
 
 static void add_step(struct script_writer *writer, size_t offered) {
     struct queue_script *script = writer->script;
-    writer->is_too_long |= script->steps.count == MOST_STEPS || writer->order.depth > DEEPEST_LOOP;
+    writer->is_too_long |= script->steps.count == MOST_STEPS;
     repeat_add(&writer->order, script->steps.count);
     writer->order.failed |=
         !ARRAY_PUSH(&script->steps, (struct queue_step){(uint32_t)offered, writer->most_cells,
@@ -87,6 +84,9 @@ static void add_range(struct script_writer *writer, const struct repeat *repeat,
     if (mpz_sgn(from) > 0)
         mpz_set(low, from);
     mpz_set(high, mpz_cmp(to, repeat->length) < 0 ? to : repeat->length);
+    /* ((x)*a)*b is the one loop (x)*ab. */
+    while (repeat->body.count == 1 && repeat->body.items[0].inner)
+        repeat = repeat->body.items[0].inner;
     if (mpz_cmp(low, high) < 0) {
         mpz_fdiv_qr(passes, low, low, repeat->period);
         mpz_submul(high, passes, repeat->period);

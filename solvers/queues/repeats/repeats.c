@@ -44,6 +44,7 @@ static ht_status settle(const struct repeats_request *request, struct set_follow
         TRY(state_graph_explore(graph, effort, follower->error));
         limits_progress(request->limits, "looking for a cycle among %u boards",
                         graph->states.count);
+        set_follower_forget(follower);
         follower->seeks_win = true;
         follower->is_partial = false;
         mpz_set_ui(follower->steps, 0);
@@ -84,6 +85,7 @@ ht_status repeats_solve(const struct repeats_request *request, enum repeats_resu
         status = state_graph_init(follower.graph, game, &script, rows, request->limits, error);
     if (status == HT_OK && script.order)
         status = settle(request, &follower, result, play);
+    set_follower_forget(&follower);
     state_graph_release(follower.graph);
     free(follower.graph);
     mpz_clear(follower.steps);

@@ -109,6 +109,11 @@ ht_status follow_passes(struct set_follower *follower, const struct repeat *repe
         orbit->start = are_equal(follower, last - 1, last) ? done : kept;
         if (are_equal(follower, &orbit->sets.items[orbit->start], last)) {
             orbit->period = done + 1 - orbit->start;
+            /* Each pass before the start is written out in the play, so it should be early. */
+            const struct state_set *sets = orbit->sets.items;
+            while (orbit->start > 0 && are_equal(follower, &sets[orbit->start - 1],
+                                                 &sets[orbit->start - 1 + orbit->period]))
+                orbit->start--;
             break;
         }
     }
@@ -122,19 +127,56 @@ size_t set_orbit_index(const struct set_orbit *orbit, mpz_srcptr passes) {
     return orbit->start + (mpz_fdiv_ui(passes, period) + period - orbit->start % period) % period;
 }
 
+static ht_status follow_repeat(struct set_follower *follower, const struct repeat *repeat,
+                               const struct state_set *set, struct state_set *next) {
+    struct set_orbit orbit = {0};
+    ht_status status = follow_passes(follower, repeat, repeat->times, set, &orbit);
+    if (status == HT_OK)
+        status =
+            copy_set(follower, &orbit.sets.items[set_orbit_index(&orbit, repeat->times)], next);
+    if (orbit.period > 0) {
+        mpz_add(follower->steps, follower->steps, repeat->length);
+        mpz_submul_ui(follower->steps, repeat->period, orbit.sets.count - 1);
+    }
+    set_orbit_release(follower, &orbit);
+    return status;
+}
+
+void set_follower_forget(struct set_follower *follower) {
+    for (size_t i = 0; i < follower->known.count; i++) {
+        state_set_release(follower, &follower->known.items[i].before);
+        state_set_release(follower, &follower->known.items[i].after);
+    }
+    free(follower->known.items);
+    follower->known.items = NULL;
+    follower->known.count = follower->known.capacity = 0;
+    key_set_release(&follower->known_keys);
+}
+
+static bool has_inner_repeat(const struct repeat *repeat) {
+    for (size_t i = 0; i < repeat->body.count; i++)
+        if (repeat->body.items[i].inner)
+            return true;
+    return false;
+}
+
 ht_status follow_item(struct set_follower *follower, struct repeat_item item,
                       const struct state_set *set, struct state_set *next) {
     if (!item.inner)
         return follow_step(follower, &follower->graph->script->steps.items[item.leaf], set, next);
-    struct set_orbit orbit = {0};
-    ht_status status = follow_passes(follower, item.inner, item.inner->times, set, &orbit);
-    if (status == HT_OK)
-        status =
-            copy_set(follower, &orbit.sets.items[set_orbit_index(&orbit, item.inner->times)], next);
-    if (orbit.period > 0) {
+    const uint64_t key[] = {(uintptr_t)item.inner, set->sum};
+    uint32_t number = key_set_find(&follower->known_keys, key, COUNT_OF(key));
+    if (number != NO_KEY && are_equal(follower, &follower->known.items[number].before, set)) {
         mpz_add(follower->steps, follower->steps, item.inner->length);
-        mpz_submul_ui(follower->steps, item.inner->period, orbit.sets.count - 1);
+        return copy_set(follower, &follower->known.items[number].after, next);
     }
-    set_orbit_release(follower, &orbit);
-    return status;
+    TRY(follow_repeat(follower, item.inner, set, next));
+    /* An empty set ends the play, so it is never asked for again. */
+    if (number != NO_KEY || next->states.count == 0 || !has_inner_repeat(item.inner))
+        return HT_OK;
+    TRY(key_set_add(&follower->known_keys, key, COUNT_OF(key), &number, follower->error));
+    if (!ARRAY_PUSH(&follower->known, (struct known_repeat){0}))
+        return FAIL_NO_MEMORY(follower->error);
+    TRY(copy_set(follower, set, &follower->known.items[number].before));
+    return copy_set(follower, next, &follower->known.items[number].after);
 }

@@ -10,6 +10,12 @@ struct state_set {
     uint64_t sum; /* of hashes, to tell most sets apart at once */
 };
 
+/* What a whole repeat made of a set. */
+struct known_repeat {
+    struct state_set before;
+    struct state_set after;
+};
+
 /* Set `graph` in a zeroed one, and mpz_init `steps`. */
 struct set_follower {
     struct state_graph *graph;
@@ -20,8 +26,14 @@ struct set_follower {
     uint32_t last; /* a state after those steps, if it ended either way */
     uint64_t marks;
     uint64_t bytes; /* in sets */
+    /* Without these, the work would double with each repeat that lies around another. */
+    struct key_set known_keys; /* a repeat and the sum of a set */
+    ARRAY_OF(struct known_repeat) known;
     ht_error *error;
 };
+
+/* Call this when the graph has grown, and at the end. */
+void set_follower_forget(struct set_follower *follower);
 
 /* The sets after 0, 1, 2, ... passes through a repeat. Those from `start` on may come round. */
 struct set_orbit {

@@ -21,7 +21,7 @@ typedef enum ht_count {
     HT_COUNT_HEIGHT = 3,
 } ht_count;
 
-/* `backend` is "direct", "skipping" (or "rocks"), "both", or NULL to pick by size. A rejected
+/* `backend` is "direct", "skipping", "both", or NULL to pick by size. A rejected
  * certificate is a verdict, not a failure. The caller frees *verdict. */
 HT_API ht_status ht_verify(const ht_game *game, const ht_certificate *certificate,
                            const char *backend, const ht_limits *limits, ht_verdict **verdict,

@@ -11,7 +11,7 @@ from ._games import Game, Play, game_pointer, play_pointer
 from ._library import TEXT, Buffer, FilePath, Handle, Limits, Part, c, encoded, flag, integer, options, save, taken, written
 
 Answer = Literal["sat", "unsat", "unknown"]
-FormulaFormat = Literal["cnf", "wcnf", "wcnf22", "opb", "lp", "mps"]
+FormulaFormat = Literal["cnf", "wcnf", "wcnf22", "opb", "opb16", "lp", "mps"]
 ANSWERS: dict[int, Answer] = {0: "unknown", 10: "sat", 20: "unsat"}
 
 

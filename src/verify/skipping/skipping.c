@@ -66,7 +66,7 @@ static ht_status check_limits(struct skipping_check *check, bool is_endless) {
         return FAIL(
             check->error, HT_LIMIT,
             "no cycle was proved after %s of %s pieces, and the rest is too long to check step by "
-            "step; to go on trying, give a --time-limit",
+            "step; to go on trying, set " OPTION("time-limit"),
             big_text(progress.pieces).text, big_text(progress.total).text);
     if (limits && limits->show_progress)
         limits_progress(limits, "checked %s of %s pieces", big_text(progress.pieces).text,
@@ -261,7 +261,7 @@ ht_status verify_skipping(const struct verify_request *request, ht_verdict *verd
     const ht_game *game = request->game;
     const struct rule_bounds bounds = rule_bounds_of(game->rules.rotation, game_kinds(game));
     struct skipping_check check = {.request = request, .verdict = verdict, .error = error};
-    verdict->backend = "rocks";
+    verdict->backend = "skipping";
     for_each_number(&check, mpz_init);
     mpz_set(check.token_count,
             smaller(request->certificate->sequence->length, request->stop_after));
