@@ -27,8 +27,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The tail is searched for causes, so it has at least this much whatever the cap. */
-enum { LEAST_TAIL = 4096, LONGEST_QUOTED_LINE = 200 };
+/* The end of the output is searched for the cause of a failure, so at least this much is kept. */
+enum { LEAST_TAIL = 4096 };
 
 static bool is_space(char character) {
     return character == ' ' || character == '\t' || character == '\r' || character == '\n';
@@ -95,13 +95,21 @@ bool transcript_mentions(const struct transcript *transcript, const char *words)
     return false;
 }
 
-bool transcript_has_line(const struct transcript *transcript, const char *words) {
+bool transcript_next_line(const struct transcript *transcript, size_t *at,
+                          struct output_line *line) {
     const byte_list *tail = &transcript->tail;
-    for (size_t at = 0; at + strlen(words) <= tail->count; at++)
-        if ((at == 0 || tail->items[at - 1] == '\n' || tail->items[at - 1] == '\r') &&
-            strncmp(tail->items + at, words, strlen(words)) == 0)
-            return true;
-    return false;
+    while (*at < tail->count && is_space(tail->items[*at]))
+        ++*at;
+    const size_t start = *at;
+    size_t end = start;
+    for (; *at < tail->count && tail->items[*at] != '\n' && tail->items[*at] != '\r'; ++*at)
+        end = is_space(tail->items[*at]) ? end : *at + 1;
+    if (end == start)
+        return false;
+    json_t *plain = json_plain(tail->items + start, smaller(end - start, LEAST_TAIL), false);
+    snprintf(line->text, sizeof line->text, "%s", plain ? json_string_value(plain) : "");
+    json_decref(plain);
+    return true;
 }
 
 json_t *transcript_json(const struct transcript *transcript) {
@@ -123,15 +131,16 @@ json_t *transcript_json(const struct transcript *transcript) {
     return text;
 }
 
-json_t *transcript_last_line(const struct transcript *transcript) {
-    const char *bytes = transcript->tail.items ? transcript->tail.items : "";
-    size_t end = transcript->tail.items ? transcript->tail.count : 0;
-    while (end > 0 && is_space(bytes[end - 1]))
-        end--;
-    size_t start = end;
-    while (start > 0 && bytes[start - 1] != '\n')
-        start--;
-    return json_plain(bytes + start, smaller(end - start, LONGEST_QUOTED_LINE), false);
+struct output_line execution_last_words(const struct execution *execution) {
+    const struct transcript *const streams[] = {&execution->out, &execution->err};
+    struct output_line last = {""};
+    for (size_t i = 0; i < COUNT_OF(streams); i++) {
+        struct output_line line;
+        size_t at = streams[i]->tail.count - smaller(streams[i]->tail.count, LEAST_TAIL);
+        while (transcript_next_line(streams[i], &at, &line))
+            last = *line.text ? line : last;
+    }
+    return last;
 }
 
 static void transcript_release(struct transcript *transcript) {
@@ -175,7 +184,7 @@ static bool read_process(pid_t id, struct process *process) {
     const ssize_t size = read(descriptor, text, sizeof text - 1);
     close(descriptor);
     text[size > 0 ? size : 0] = '\0';
-    /* The name before it may hold anything. */
+    /* The program's name stands in brackets, and may hold any character. */
     char *at = strrchr(text, ')');
     if (!at || strlen(at) < strlen(") S "))
         return false;
@@ -278,7 +287,7 @@ struct watch {
     struct descendants descendants;
 };
 
-/* Replies with errno if the command cannot be started. */
+/* Runs in the child. If the command cannot be started, it sends errno to the parent. */
 static int become_solver(void *context) {
     const struct watch *watch = context;
     const rlim_t largest_file = watch->run_limits->memory;

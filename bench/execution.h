@@ -32,12 +32,17 @@ struct transcript {
 /* Whether the end of the stream has these words. */
 bool transcript_mentions(const struct transcript *transcript, const char *words);
 
-/* Whether a line near the end of the stream starts with these words. */
-bool transcript_has_line(const struct transcript *transcript, const char *words);
+/* The start of a line, as plain text with no space around it. */
+struct output_line {
+    char text[201];
+};
 
-/* These give JSON strings, or NULL when out of memory. */
+/* Reads the lines near the end of the stream one by one. Start with *at = 0. */
+bool transcript_next_line(const struct transcript *transcript, size_t *at,
+                          struct output_line *line);
+
+/* A JSON string, or NULL when out of memory. */
 json_t *transcript_json(const struct transcript *transcript);
-json_t *transcript_last_line(const struct transcript *transcript);
 
 /* What a shell or `env` exits with when its command cannot be run, or is ended by a signal. */
 enum { EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL_BASE = 128 };
@@ -66,6 +71,9 @@ struct execution {
 ht_status execute(char *const *arguments, const struct run_limits *run_limits, bool keeps_log,
                   const ht_limits *limits, struct execution *execution, ht_error *error);
 void execution_release(struct execution *execution);
+
+/* The last line of its standard error, or else of its standard output. */
+struct output_line execution_last_words(const struct execution *execution);
 
 /* False for a limit or a signal, also one that a shell passes on as its exit code. */
 bool execution_ended_by_itself(const struct execution *execution);

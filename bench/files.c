@@ -24,19 +24,45 @@ bool is_plain_line(const char *text) {
     return true;
 }
 
+/* The length of the terminal's escape code at `bytes`, as ECMA-48 has them, or 0. */
+static size_t escape_code_size(const char *bytes, size_t size) {
+    if (size < 2 || bytes[0] != '\033')
+        return 0;
+    size_t at = 1;
+    if (bytes[at] == ']') {
+        /* A title or a link, which a bell or another code ends. */
+        while (at < size && bytes[at] != '\a' && bytes[at] != '\033' && bytes[at] != '\n')
+            at++;
+        return at + (at < size && bytes[at] == '\a');
+    }
+    const char last_parameter = bytes[at] == '[' ? '?' : '/';
+    at += bytes[at] == '[';
+    while (at < size && bytes[at] >= ' ' && bytes[at] <= last_parameter)
+        at++;
+    return at + (at < size && bytes[at] > last_parameter && bytes[at] <= '~');
+}
+
 json_t *json_plain(const char *bytes, size_t size, bool keep_lines) {
     char *plain = malloc(size + 1);
     if (!plain)
         return NULL;
+    size_t kept = 0;
     for (size_t at = 0; at < size;) {
         const size_t length = printable_size(bytes + at, size - at);
-        const bool is_layout = bytes[at] == '\n' || bytes[at] == '\t' || bytes[at] == '\r';
-        memcpy(plain + at, bytes + at, length ? length : 1);
-        if (length == 0 && !(is_layout && keep_lines))
-            plain[at] = is_layout ? ' ' : '?';
-        at += length ? length : 1;
+        const size_t code = escape_code_size(bytes + at, size - at);
+        if (length > 0) {
+            memcpy(plain + kept, bytes + at, length);
+            kept += length;
+            at += length;
+        } else if (code > 0) {
+            at += code;
+        } else {
+            const bool is_layout = bytes[at] == '\n' || bytes[at] == '\t' || bytes[at] == '\r';
+            plain[kept++] = (char)(!is_layout ? '?' : keep_lines ? bytes[at] : ' ');
+            at++;
+        }
     }
-    json_t *string = json_stringn(plain, size);
+    json_t *string = json_stringn(plain, kept);
     free(plain);
     return string;
 }
@@ -81,6 +107,39 @@ struct hash hash_file(const char *path) {
     if (stream)
         fclose(stream);
     return hash;
+}
+
+struct hashing {
+    XXH3_state_t *state;
+    struct hash *hash;
+};
+
+static ssize_t hash_more(void *cookie, const char *bytes, size_t size) {
+    XXH3_64bits_update(((struct hashing *)cookie)->state, bytes, size);
+    return (ssize_t)size;
+}
+
+static int hash_end(void *cookie) {
+    struct hashing *hashing = cookie;
+    if (hashing->state)
+        *hashing->hash = hash_of(XXH3_64bits_digest(hashing->state));
+    XXH3_freeState(hashing->state);
+    free(hashing);
+    return 0;
+}
+
+FILE *hash_stream_open(struct hash *hash) {
+    struct hashing *hashing = malloc(sizeof *hashing);
+    if (!hashing)
+        return NULL;
+    *hashing = (struct hashing){XXH3_createState(), hash};
+    FILE *stream = NULL;
+    if (hashing->state && XXH3_64bits_reset(hashing->state) == XXH_OK)
+        stream = fopencookie(hashing, "w",
+                             (cookie_io_functions_t){.write = hash_more, .close = hash_end});
+    if (!stream)
+        hash_end(hashing);
+    return stream;
 }
 
 ht_status string_list_take(string_list *list, char *text, ht_error *error) {

@@ -19,6 +19,10 @@ struct hash hash_bytes(const char *bytes, size_t size);
 /* Empty if it is not a regular file that can be read. */
 struct hash hash_file(const char *path);
 
+/* A stream that keeps only the hash of what is written to it, and sets *hash when it is closed.
+ * NULL when out of memory. */
+FILE *hash_stream_open(struct hash *hash);
+
 /* A zeroed one is empty. It owns the strings. */
 typedef ARRAY_OF(char *) string_list;
 
@@ -53,8 +57,9 @@ bool write_all(int descriptor, const char *bytes, size_t size);
 /* Whether it is UTF-8 with no control character, and so fit for a name in any report. */
 bool is_plain_line(const char *text);
 
-/* A JSON string with '?' for each byte that is not UTF-8 or is a control character. Line ends and
- * tabs are kept if `keep_lines`, and otherwise become spaces. NULL when out of memory. */
+/* A JSON string without the terminal's escape codes, and with '?' for any other byte that is not
+ * printable UTF-8. Line ends and tabs are kept if `keep_lines`, and otherwise become spaces. NULL
+ * when out of memory. */
 json_t *json_plain(const char *bytes, size_t size, bool keep_lines);
 
 /* Like asprintf. The caller frees the result, which is NULL when out of memory. */

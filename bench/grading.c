@@ -8,6 +8,7 @@
 #include "solvers/solve.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <hardtris/verify.h>
 #include <inttypes.h>
 #include <math.h>
@@ -16,7 +17,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* As the SAT Competition has them. */
+#define GRADE(grading, given, ...) \
+    (error_format(&(grading)->detail, __VA_ARGS__), (grading)->grade = (given), HT_OK)
+
+/* The exit codes of the SAT Competition. */
 enum { EXIT_YES = 10, EXIT_NO = 20 };
 
 struct statements {
@@ -24,52 +28,75 @@ struct statements {
     bool no;
     bool unknown;
     bool values;
+    bool has_cost;
+    double cost;
 };
 
 static struct statements read_statements(const struct text *text) {
+    /* RoundingSat says TIMELIMIT, CryptoMiniSat INDETERMINATE, and MiniSat's file INDET. */
+    static const char *const giving_up[] = {"unknown",       "timelimit", "timeout",    "memout",
+                                            "indeterminate", "indet",     "unsupported"};
     struct statements said = {0};
     struct scanner scanner = scanner_start(text, NULL);
     for (scanner_skip_blank(&scanner); *scanner.at;
          scanner_skip_line(&scanner), scanner_skip_blank(&scanner)) {
         said.values |= scanner_at_word(&scanner, "v");
-        /* MiniSat's file has a bare SAT, and a certificate's first line says yes as well. */
+        if (scanner_take_word(&scanner, "o")) {
+            char *end = NULL;
+            said.cost = (double)strtoll(scanner.at, &end, 10);
+            said.has_cost = end != scanner.at;
+            continue;
+        }
+        /* MiniSat's file says SAT with no `s`. The first line of a certificate also means yes. */
         if (scanner_take_word(&scanner, "s") || scanner_take_word(&scanner, "hardtris"))
             scanner_skip_spaces(&scanner);
         said.yes |= scanner_at_word(&scanner, "satisfiable") || scanner_at_word(&scanner, "sat") ||
                     scanner_at_word(&scanner, "optimum") ||
                     scanner_at_word(&scanner, "certificate");
         said.no |= scanner_at_word(&scanner, "unsatisfiable") || scanner_at_word(&scanner, "unsat");
-        said.unknown |= scanner_at_word(&scanner, "unknown");
+        for (size_t i = 0; i < COUNT_OF(giving_up); i++)
+            said.unknown |= scanner_at_word(&scanner, giving_up[i]);
     }
     return said;
 }
 
-static bool says_out_of_memory(const struct execution *execution) {
-    static const char *const phrases[] = {"out of memory", "over the memory limit", "bad_alloc",
-                                          "MemoryError",   "no memory available",   "out-of-memory",
-                                          "s MEMOUT"};
-    for (size_t i = 0; i < COUNT_OF(phrases); i++)
-        if (transcript_mentions(&execution->out, phrases[i]) ||
-            transcript_mentions(&execution->err, phrases[i]))
+static bool mentions_any(const struct execution *execution, const char *const *phrases) {
+    for (; *phrases; phrases++)
+        if (transcript_mentions(&execution->out, *phrases) ||
+            transcript_mentions(&execution->err, *phrases))
             return true;
     return false;
 }
 
-/* Adds the last thing that the solver said, which is usually the cause. */
-static ht_status grade_quoting(const struct execution *execution, enum grade grade,
-                               const char *what, struct grading *grading) {
-    json_t *line = transcript_last_line(execution->err.total ? &execution->err : &execution->out);
-    const char *said = line ? json_string_value(line) : "";
-    if (says_out_of_memory(execution))
-        error_format(&grading->detail, "it said that it lacked memory");
-    else
-        error_format(&grading->detail, "%s%s%s", what, *said ? ": " : "", said);
-    grading->grade = says_out_of_memory(execution) ? GRADE_OUT_OF_MEMORY : grade;
-    json_decref(line);
-    return HT_OK;
+static bool says_out_of_memory(const struct execution *execution) {
+    static const char *const phrases[] = {"out of memory",
+                                          "out-of-memory",
+                                          "over the memory limit",
+                                          "bad_alloc",
+                                          "MemoryError",
+                                          "no memory available",
+                                          "Cannot allocate memory",
+                                          "s MEMOUT",
+                                          "c MEMOUT",
+                                          "memory allocation error",
+                                          "memory allocation fail",
+                                          "failed to reallocate",
+                                          "failed to allocate",
+                                          "space exhausted",
+                                          NULL};
+    return mentions_any(execution, phrases);
 }
 
-/* For a command that did not end by itself, and for one that did but gave no answer. */
+/* Adds the last thing that the program said, which is usually the cause. */
+static ht_status grade_quoting(const struct execution *execution, enum grade grade,
+                               const char *what, struct grading *grading) {
+    if (says_out_of_memory(execution))
+        return GRADE(grading, GRADE_OUT_OF_MEMORY, "it said that it lacked memory");
+    const struct output_line said = execution_last_words(execution);
+    return GRADE(grading, grade, "%s%s%s", what, *said.text ? ": " : "", said.text);
+}
+
+/* For a command that did not end by itself. */
 static ht_status grade_cut_off(const struct execution *execution, struct grading *grading) {
     if (execution->end == END_NOT_STARTED)
         return GRADE(grading, GRADE_NOT_STARTED, "%s", strerror(execution->code));
@@ -84,7 +111,8 @@ static ht_status grade_cut_off(const struct execution *execution, struct grading
     return grade_quoting(execution, GRADE_CRASHED, what, grading);
 }
 
-/* At its own time limit a solver may print only comments, as CaDiCaL does. */
+/* For a command that ended by itself with no answer. At its own time limit a solver may print only
+ * comments and exit with 0, as CaDiCaL does. */
 static ht_status grade_silence(const struct execution *execution, struct grading *grading) {
     const bool is_quiet =
         !execution->answer.has_noise && !execution->answer.kept.count && !execution->err.total;
@@ -97,7 +125,7 @@ static ht_status grade_silence(const struct execution *execution, struct grading
     return grade_quoting(execution, is_not_run ? GRADE_NOT_STARTED : GRADE_CRASHED, what, grading);
 }
 
-/* A solver of formulas that ends well with no model has mostly not been asked for one. */
+/* If a solver of formulas ends well but gives no model, its command probably asks for none. */
 static ht_status grade_lack_of_model(const struct execution *execution, struct grading *grading) {
     grade_silence(execution, grading);
     const ht_error cause = grading->detail;
@@ -141,7 +169,8 @@ static void grade_value(const struct suite_game *game, const struct decoded *dec
     }
 }
 
-/* For these goals the empty play is a solution, and for any goal an optimal play is. */
+/* A formula that optimizes has a solution if an optimum is known, and under the goals that let the
+ * empty play count. To call it infeasible is then wrong, whatever the game's status. */
 static ht_status grade_infeasible(const struct submission *submission, struct grading *grading) {
     const struct suite_game *game = submission->game;
     grading->answer = STATUS_UNSAT;
@@ -198,17 +227,22 @@ static ht_status check_answer(const struct submission *submission, const struct 
     return status;
 }
 
-/* z3 and SCIP print a solution in no `v` lines, so the whole of their output is read. */
+/* Reads the whole of standard output, and only if that is no answer, its `s`, `v` and `o` lines. z3
+ * and SCIP print a solution with no `v` lines, and SCIP's progress lines start with any letter. */
 static ht_status check_log(const struct submission *submission, const struct text *lines,
                            const ht_limits *limits, struct grading *grading, ht_error *error) {
     const byte_list *log = &submission->execution->log;
+    const struct grading before = *grading;
     struct text text;
     if (log->count == 0 || log->count > MAX_ANSWER_SIZE ||
         text_decode(log->items, log->count, "answer", &text, NULL) != HT_OK)
         return check_answer(submission, lines, limits, grading, error);
     const ht_status status = check_answer(submission, &text, limits, grading, error);
     text_release(&text);
-    return status;
+    if (status != HT_OK || grading->grade != GRADE_CRASHED || lines->size == 0)
+        return status;
+    *grading = before;
+    return check_answer(submission, lines, limits, grading, error);
 }
 
 static ht_status grade_text(const struct submission *submission, const struct text *text,
@@ -218,6 +252,8 @@ static ht_status grade_text(const struct submission *submission, const struct te
     if (said.yes && said.no)
         return GRADE(grading, GRADE_WRONG, "it answered both yes and no");
     grading->answer = said.yes ? STATUS_SAT : said.no ? STATUS_UNSAT : STATUS_OPEN;
+    grading->has_cost = said.has_cost;
+    grading->cost = said.cost;
     if (!execution_ended_by_itself(execution))
         return grade_cut_off(execution, grading);
     if (said.no)
@@ -228,8 +264,7 @@ static ht_status grade_text(const struct submission *submission, const struct te
                      size_text(MAX_ANSWER_SIZE).text);
     if (said.unknown && !said.yes)
         return grade_quoting(execution, GRADE_UNKNOWN, "it gave up", grading);
-    if (submission->formula && !submission->file->count && !said.values &&
-        (said.yes || text->size == 0))
+    if (submission->formula && !submission->file->count && !(said.yes && said.values))
         return check_log(submission, text, limits, grading, error);
     if (said.yes || submission->formula)
         return check_answer(submission, text, limits, grading, error);
@@ -274,7 +309,9 @@ ht_status grade_submission(const struct submission *submission, const ht_limits 
 
 /* The proof that comes with a no. */
 
-enum { LEAST_SECONDS = 60, TIMES_THE_SOLVER = 8 };
+enum { LEAST_SECONDS = 60, TIMES_THE_SOLVER = 8, KEPT_OF_CHECKER = 1 << 20 };
+
+static const char bounds_line[] = "s VERIFIED BOUNDS ";
 
 double proof_seconds_allowed(double solver_seconds) {
     return fmax(LEAST_SECONDS, TIMES_THE_SOLVER * solver_seconds);
@@ -309,9 +346,57 @@ static ht_status check_drat(const struct proof_check *check, ht_limits *limits,
     return FAIL(error, status, "%s", cause.message);
 }
 
-/* Checkers disagree on exit codes, so only their words count. */
+/* Whether a line of a checker says that the no is proved. Many other lines start with the same
+ * words, such as drat-trim's `c VERIFIED derivation` and VeriPB's `s VERIFIED NO CONCLUSION`. */
+static bool confirms_no(const char *line, const struct grading *grading) {
+    static const char *const refutations[] = {
+        "s VERIFIED",               /* drat-trim */
+        "c VERIFIED",               /* lrat-check */
+        "s VERIFIED UNSAT",         /* cake_lpr */
+        "s VERIFIED UNSATISFIABLE", /* VeriPB */
+    };
+    for (size_t i = 0; i < COUNT_OF(refutations); i++)
+        if (strcmp(line, refutations[i]) == 0)
+            return true;
+    /* For a formula that optimizes, VeriPB prints `s VERIFIED BOUNDS LOW <= obj <= HIGH`. The no is
+     * proved if nothing is cheaper than the solver's own model, or if there is no model at all. */
+    if (!g_str_has_prefix(line, bounds_line))
+        return false;
+    const char *low = line + strlen(bounds_line);
+    char *end = NULL;
+    const double least = (double)strtoll(low, &end, 10);
+    return g_str_has_prefix(low, "INF <=") ||
+           (grading->has_value && grading->has_cost && end != low && least >= grading->cost);
+}
+
+/* Whether a line of a checker says that the proof is bad, or proves something else. */
+static bool rejects_proof(const char *line) {
+    static const char *const starts[] = {
+        /* drat-trim and lrat-check */
+        "s NOT VERIFIED",
+        "c NOT VERIFIED",
+        "s DERIVATION",
+        "c VERIFIED derivation",
+        "c illegal literal",
+        /* cake_lpr */
+        "c Checking failed",
+        "c empty clause not derived",
+        /* VeriPB */
+        "s VERIFIED NO CONCLUSION",
+        "s VERIFIED SAT",
+        "s UNDER ASSERTIONS",
+        "Verification failed",
+        "Error: Checking error",
+    };
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (g_str_has_prefix(line, starts[i]))
+            return true;
+    return strstr(line, "unjustified assumptions") || strstr(line, "unchecked assumptions");
+}
+
+/* Checkers disagree on exit codes: drat-trim gives 0 at its time limit and 1 for some good proofs,
+ * and cake_lpr gives 0 for a bad one. So their words decide, and without those nothing is known. */
 static ht_status grade_checker(const struct execution *execution, struct grading *grading) {
-    const struct transcript *out = &execution->out;
     struct grading failure = {0};
     if (!execution_ended_by_itself(execution)) {
         grade_cut_off(execution, &failure);
@@ -320,21 +405,32 @@ static ht_status grade_checker(const struct execution *execution, struct grading
                      grade_names[failure.grade], *failure.detail.message ? ": " : "",
                      failure.detail.message);
     }
-    if ((transcript_has_line(out, "s VERIFIED") || transcript_has_line(out, "c VERIFIED")) &&
-        !transcript_mentions(out, "NOT VERIFIED"))
+    const struct transcript *const streams[] = {&execution->out, &execution->err};
+    bool is_confirmed = false;
+    struct output_line line;
+    for (size_t i = 0; i < COUNT_OF(streams); i++) {
+        for (size_t at = 0; transcript_next_line(streams[i], &at, &line);) {
+            const bool confirms = confirms_no(line.text, grading);
+            const bool falls_short = !confirms && g_str_has_prefix(line.text, bounds_line) &&
+                                     (grading->has_cost || !grading->has_value);
+            is_confirmed |= confirms && streams[i] == &execution->out;
+            if ((falls_short || rejects_proof(line.text)) && !says_out_of_memory(execution))
+                return GRADE(grading, GRADE_WRONG, "its proof is bad: the checker said '%s'",
+                             line.text);
+        }
+    }
+    if (is_confirmed && !says_out_of_memory(execution))
         return accept_proof(grading);
-    grade_silence(execution, &failure);
-    if (failure.grade == GRADE_NOT_STARTED || failure.grade == GRADE_OUT_OF_MEMORY)
-        return GRADE(grading, failure.grade == GRADE_NOT_STARTED ? failure.grade : GRADE_UNKNOWN,
-                     "its proof could not be checked: the checker failed: %s",
-                     failure.detail.message);
-    json_t *line = transcript_last_line(execution->err.total ? &execution->err : out);
-    error_format(&grading->detail,
-                 "its proof is bad: the checker did not say VERIFIED (exit code %d): %s",
-                 execution->code, line ? json_string_value(line) : "");
-    grading->grade = GRADE_WRONG;
-    json_decref(line);
-    return HT_OK;
+    /* This is how a user's own script says no. */
+    if (execution->code == EXIT_FAILURE && execution->out.total + execution->err.total == 0)
+        return GRADE(grading, GRADE_WRONG, "its proof is bad: the checker failed with exit code 1");
+    char what[64];
+    snprintf(what, sizeof what, "exit code %d and no verdict", execution->code);
+    grade_quoting(execution, GRADE_UNKNOWN, what, &failure);
+    const bool is_not_run =
+        execution->code == EXIT_NOT_EXECUTABLE || execution->code == EXIT_NOT_FOUND;
+    return GRADE(grading, is_not_run ? GRADE_NOT_STARTED : GRADE_UNKNOWN,
+                 "its proof could not be checked: the checker ended: %s", failure.detail.message);
 }
 
 ht_status proof_grade(const struct proof_check *check, ht_limits *limits, struct grading *grading,
@@ -344,7 +440,7 @@ ht_status proof_grade(const struct proof_check *check, ht_limits *limits, struct
         return GRADE(grading, GRADE_WRONG, "it answered no, but its proof is missing");
     if (!check->arguments)
         return check_drat(check, limits, grading, error);
-    const struct run_limits run_limits = {check->seconds, limits_memory(limits), 0};
+    const struct run_limits run_limits = {check->seconds, limits_memory(limits), KEPT_OF_CHECKER};
     struct execution execution;
     limits->deadline = 0;
     ht_status status = execute(check->arguments, &run_limits, false, limits, &execution, error);

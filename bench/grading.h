@@ -12,8 +12,8 @@ struct submission {
     const struct suite_game *game;
     const struct formula_request *formula; /* what it was given, or NULL for the game */
     const struct execution *execution;
-    const byte_list
-        *file; /* what it wrote to {out}, which if it is not empty replaces its output */
+    /* What it wrote to {out}. Unless that is empty, its standard output is not read. */
+    const byte_list *file;
 };
 
 struct grading {
@@ -24,11 +24,10 @@ struct grading {
     bool has_value;       /* it gave a legal play for a formula that optimizes */
     int64_t value;
     bool claims_optimum;
+    bool has_cost; /* what it printed in its last `o` line, which was checked against its model */
+    double cost;
     bool is_proved;
 };
-
-#define GRADE(grading, given, ...) \
-    (error_format(&(grading)->detail, __VA_ARGS__), (grading)->grade = (given), HT_OK)
 
 /* Fails only for a fault of our own. */
 ht_status grade_submission(const struct submission *submission, const ht_limits *limits,
@@ -44,8 +43,9 @@ struct proof_check {
 /* How long a check may take, if the solver had so long. */
 double proof_seconds_allowed(double solver_seconds);
 
-/* Regrades a no: right if it is proved, wrong if the proof is bad or missing, and unknown if the
- * check reached a limit. It sets the deadline of `limits`, and may call execute. */
+/* Grades a no again. It is right if it is proved, wrong if the proof is rejected or missing, and
+ * unknown if the check comes to no verdict. This sets the deadline of `limits`, and may call
+ * execute. */
 ht_status proof_grade(const struct proof_check *check, ht_limits *limits, struct grading *grading,
                       ht_error *error);
 

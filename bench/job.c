@@ -42,7 +42,8 @@ static void read_processor_name(char *name, size_t size) {
         fclose(stream);
 }
 
-/* The kind of machine, not its name: CI and clusters give each run another host. */
+/* Describes the kind of machine. Its name would be useless, since CI and clusters give each run
+ * another host. */
 static json_t *describe_machine(void) {
     struct utsname system = {0};
     char processor[264] = "";
@@ -54,37 +55,56 @@ static json_t *describe_machine(void) {
     return json_plain(text, strlen(text), false);
 }
 
+/* The files that decide a solver's results, which include the checker's if it writes proofs. NULL
+ * when out of memory. */
+static json_t *file_hashes(const struct job *job, const struct solver *solver) {
+    json_t *hashes = json_object();
+    if (solver_add_file_hashes(solver, hashes) &&
+        (!solver->writes_proof || solver_add_file_hashes(&job->checker, hashes)))
+        return hashes;
+    json_decref(hashes);
+    return NULL;
+}
+
+/* What a record says of the machine and of the solver's files on it. */
+static json_t *describe_setting(const struct job *job, const struct solver *solver) {
+    const struct hash program = solver_program_hash(solver);
+    return json_pack("{ss* so so}", "program_hash", *program.text ? program.text : NULL,
+                     "file_hashes", file_hashes(job, solver), "machine", describe_machine());
+}
+
 static json_t *plan_record(const struct job *job, const struct suite_game *game,
-                           const struct solver *solver, const struct hash *program,
-                           json_t *machine) {
+                           const struct solver *solver, json_t *setting) {
     const char *checker = job->checker.command ? job->checker.command : "hardtris";
-    return json_pack("{si ss ss ss ss ss ss ss ss* sf sI sO* ss ss* so*}", RESULT_KEY,
-                     RESULT_VERSION, "game", game->name, "solver", solver->name, "outcome",
-                     grade_names[GRADE_MISSING], "hash", game->hash.text, "status",
-                     game_status_names[game->status], "known_by", game->known_by, "command",
-                     solver->command, "program_hash", *program->text ? program->text : NULL,
-                     "time_limit", job->run_limits.seconds, "memory_limit",
-                     (json_int_t)job->run_limits.memory, "machine", machine, "version",
-                     HARDTRIS_VERSION, "proof_checker", solver->writes_proof ? checker : NULL,
-                     "optimum", game->has_optimum ? json_integer(game->optimum) : NULL);
+    json_t *record =
+        json_pack("{si ss ss ss ss ss ss ss sf sI ss ss* so*}", RESULT_KEY, RESULT_VERSION, "game",
+                  game->name, "solver", solver->name, "outcome", grade_names[GRADE_MISSING], "hash",
+                  game->hash.text, "status", game_status_names[game->status], "known_by",
+                  game->known_by, "command", solver->command, "time_limit", job->run_limits.seconds,
+                  "memory_limit", (json_int_t)job->run_limits.memory, "version", HARDTRIS_VERSION,
+                  "proof_checker", solver->writes_proof ? checker : NULL, "optimum",
+                  game->has_optimum ? json_integer(game->optimum) : NULL);
+    if (!setting || json_object_update(record, setting) == 0)
+        return record;
+    json_decref(record);
+    return NULL;
 }
 
 ht_status job_list_runs(const struct job *job, bool here, struct results *results,
                         ht_error *error) {
     const size_t solvers = job->solvers.count;
-    struct hash *programs = array_new(solvers, sizeof *programs);
-    json_t *machine = here ? describe_machine() : NULL;
-    ht_status status = programs && (machine || !here) ? HT_OK : FAIL_NO_MEMORY(error);
+    json_t *settings = json_array();
+    ht_status status = HT_OK;
     for (size_t i = 0; status == HT_OK && here && i < solvers; i++)
-        programs[i] = solver_program_hash(&job->solvers.items[i]);
+        if (json_array_append_new(settings, describe_setting(job, &job->solvers.items[i])) != 0)
+            status = FAIL_NO_MEMORY(error);
     for (size_t i = 0; status == HT_OK && i < job->suite.games.count * solvers; i++)
         status = results_add(results,
                              plan_record(job, &job->suite.games.items[i / solvers],
-                                         &job->solvers.items[i % solvers], &programs[i % solvers],
-                                         machine),
+                                         &job->solvers.items[i % solvers],
+                                         json_array_get(settings, i % solvers)),
                              error);
-    json_decref(machine);
-    free(programs);
+    json_decref(settings);
     if (status == HT_OK && results->runs.count != job->suite.games.count * solvers)
         return FAIL(error, HT_BAD_INPUT, "two games or two solvers have the same name");
     return status;
@@ -285,6 +305,26 @@ static ht_status fill_record(const struct run *run, const struct hash *formula, 
     return is_set ? HT_OK : FAIL_NO_MEMORY(error);
 }
 
+/* Records the hashes of the files that the run left as they were. One that it changed, such as a
+ * log, is the solver's output and no part of its program. Takes `before`. */
+static ht_status record_files(const struct job *job, const struct solver *solver, json_t *before,
+                              json_t *record, ht_error *error) {
+    json_t *after = file_hashes(job, solver);
+    json_t *kept = json_object();
+    bool is_set = before && after;
+    for (void *at = json_object_iter(before); is_set && at;
+         at = json_object_iter_next(before, at)) {
+        const char *name = json_object_iter_key(at);
+        json_t *hash = json_object_iter_value(at);
+        is_set = !json_equal(hash, json_object_get(after, name)) ||
+                 json_object_set(kept, name, hash) == 0;
+    }
+    json_decref(before);
+    json_decref(after);
+    is_set &= json_object_set_new(record, "file_hashes", kept) == 0;
+    return is_set ? HT_OK : FAIL_NO_MEMORY(error);
+}
+
 /* Makes the run with that index, and adds what was measured to its record. It changes `limits` and
  * the whole process (see execute), so it is for a worker that does nothing else. */
 static ht_status job_make_run(const struct job *job, size_t index, ht_limits *limits,
@@ -299,8 +339,13 @@ static ht_status job_make_run(const struct job *job, size_t index, ht_limits *li
         run.request = export_request(run.game, placeholder_names[run.solver->input]);
     limits->show_progress = NULL;
     TRY(make_scratch_folder(&run, error));
+    json_t *files = file_hashes(job, run.solver);
     ht_status status = perform(&run, &formula, error);
     folder_remove(run.folder);
+    if (status == HT_OK)
+        status = record_files(job, run.solver, files, record, error);
+    else
+        json_decref(files);
     if (status == HT_OK)
         status = fill_record(&run, &formula, record, error);
     execution_release(&run.execution);
@@ -328,7 +373,7 @@ struct process_pool {
     size_t busy;
 };
 
-/* The run is that of the first idle worker. */
+/* Runs in a worker. It was forked before it counted as busy, so it is the first idle one. */
 static int work(void *context) {
     const struct process_pool *pool = context;
     const size_t run = pool->workers[pool->busy].run;
@@ -345,7 +390,8 @@ static int work(void *context) {
     return is_sent ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-/* In a session of its own, so that it outlives a kill of our group and can end its solver. */
+/* A worker has a session of its own, so that it outlives a kill of our process group and can still
+ * end its solver. */
 static ht_status start_worker(struct process_pool *pool, size_t run, ht_error *error) {
     struct run_worker *worker = &pool->workers[pool->busy];
     const struct child_request request = {work, pool, .has_own_session = true, .cleans_up = true};

@@ -52,6 +52,10 @@ ht_status solver_arguments(const struct solver *solver, const char *const values
 /* Of the file that the first word names. Empty if it is not found. */
 struct hash solver_program_hash(const struct solver *solver);
 
+/* Adds to a JSON object the hash of every file that the command names, here or in PATH: its
+ * program, and any script, archive or settings. False when out of memory. */
+bool solver_add_file_hashes(const struct solver *solver, json_t *hashes);
+
 struct job {
     struct suite suite; /* generated */
     ARRAY_OF(struct solver) solvers;

@@ -124,7 +124,7 @@ static ht_status write_games(const struct plan *plan, ht_error *error) {
     return HT_OK;
 }
 
-/* Every run as a missing result, which the job's own result replaces when they are collected. */
+/* Stores every run as a missing result. When they are collected, a job's own result replaces it. */
 static ht_status write_expected(const struct plan *plan, ht_error *error) {
     char path[PATH_MAX + 16];
     struct results expected;
@@ -133,7 +133,7 @@ static ht_status write_expected(const struct plan *plan, ht_error *error) {
     if (status == HT_OK)
         status = job_list_runs(plan->job, false, &expected, error);
     if (status == HT_OK)
-        status = results_write(&expected, path, error);
+        status = results_store(&expected, path, error);
     results_release(&expected);
     return status;
 }
@@ -152,6 +152,14 @@ static ht_status locate(const char *folder, struct plan *plan, ht_error *error) 
     const bool is_used = earlier.count > 0;
     string_list_release(&earlier);
     TRY(status);
+    static const char *const own_files[] = {"plan.suite", "jobs.txt", "slurm.sh", "games"};
+    for (size_t i = 0; i < COUNT_OF(own_files); i++) {
+        char path[PATH_MAX + 16];
+        snprintf(path, sizeof path, "%s/%s", folder, own_files[i]);
+        if (!is_used && access(path, F_OK) == 0)
+            return FAIL(error, HT_BAD_INPUT, "%s: a plan would replace it, expected a new folder",
+                        path);
+    }
     if (is_used)
         return FAIL(error, HT_BAD_INPUT,
                     "%s: the folder already holds a plan or results, expected a new one", folder);

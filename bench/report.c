@@ -10,20 +10,29 @@
 
 /* The comparison with a baseline. */
 
-struct totals {
-    size_t compared;
-    size_t solved_before;
-    double before;
-    double now;
-    bool has_regression;
-};
-
 static double allowed(const struct baseline *baseline, double seconds) {
     return baseline->slowdown * seconds + baseline->noise;
 }
 
-/* A limit is no proof of a regression if a run within the threshold could have reached it. A solver
- * that gives up may be keeping a limit of its own. */
+double run_ratio(const struct result *run) {
+    /* Results store whole microseconds. */
+    const double least = 1e-6;
+    if (!run->before || !result_is_solved(run->before) || !result_is_solved(run))
+        return 0;
+    return fmax(run->wall_seconds, least) / fmax(run->before->wall_seconds, least);
+}
+
+bool run_has_changed(const struct report *report, const struct result *run) {
+    if (!run->before || run->grade == GRADE_MISSING)
+        return false;
+    if (run_ratio(run) == 0)
+        return run->grade != run->before->grade;
+    return run->regression ||
+           run->before->wall_seconds > allowed(report->baseline, run->wall_seconds);
+}
+
+/* A run that reaches a limit is no regression if it could have done so within the allowed slowdown.
+ * A solver that gives up may be keeping a time limit of its own. */
 static bool is_borderline(const struct baseline *baseline, const struct result *before,
                           const struct result *now) {
     if (now->grade == GRADE_OUT_OF_MEMORY)
@@ -36,18 +45,18 @@ static bool is_borderline(const struct baseline *baseline, const struct result *
 }
 
 static ht_status compare_run(struct report *report, const struct baseline *baseline,
-                             const struct result *before, struct result *now, struct totals *totals,
+                             const struct result *before, struct result *now, struct score *score,
                              ht_error *error) {
     if (!result_is_solved(before) || !result_is_final(now) || now->grade == GRADE_WRONG)
         return HT_OK;
     if (result_is_solved(now)) {
-        totals->before += before->wall_seconds;
-        totals->now += now->wall_seconds;
+        score->seconds_before += before->wall_seconds;
+        score->seconds_now += now->wall_seconds;
         if (now->wall_seconds <= allowed(baseline, before->wall_seconds))
             return HT_OK;
-        now->regression =
-            string_format("%s is slower on %s: %.2f s, from %.2f s in the baseline", now->solver,
-                          now->game, now->wall_seconds, before->wall_seconds);
+        now->regression = string_format(
+            "%s is slower on %s: %.2f s, from %.2f s in the baseline (%.1f times as long)",
+            now->solver, now->game, now->wall_seconds, before->wall_seconds, run_ratio(now));
     } else if (is_borderline(baseline, before, now)) {
         return note_add(
             report->results->notes, error,
@@ -58,15 +67,16 @@ static ht_status compare_run(struct report *report, const struct baseline *basel
             string_format("%s has lost %s (%s), which it solved in %.2f s in the baseline",
                           now->solver, now->game, grade_names[now->grade], before->wall_seconds);
     }
-    totals->has_regression = true;
+
     return now->regression ? note_add(report->failures, error, "%s", now->regression)
                            : FAIL_NO_MEMORY(error);
 }
 
 static ht_status compare_solver(struct report *report, const struct baseline *baseline,
-                                size_t solver, struct totals *totals, ht_error *error) {
+                                size_t solver, ht_error *error) {
     struct score *score = &report->scores[solver];
     json_t *notes = report->results->notes;
+    bool has_regression = false;
     for (size_t game = 0; game < report->game_count; game++) {
         struct result *now = report_cell(report, game, solver);
         const struct result *before = results_find(baseline->results, now->game, now->solver);
@@ -77,24 +87,26 @@ static ht_status compare_solver(struct report *report, const struct baseline *ba
                              "the baseline and these results", notes, error));
         if (strcmp(before->hash, now->hash) != 0)
             continue;
-        totals->compared++;
-        totals->solved_before += result_is_solved(before);
-        TRY(compare_run(report, baseline, before, now, totals, error));
+        now->before = before;
+        score->compared++;
+        score->solved_before += result_is_solved(before);
+        TRY(compare_run(report, baseline, before, now, score, error));
+        has_regression |= now->regression != NULL;
     }
-    if (totals->compared < report->game_count)
+    if (score->compared < report->game_count)
         TRY(note_add(notes, error,
                      "the baseline lacks %zu of the %zu runs of %s, which are not compared",
-                     report->game_count - totals->compared, report->game_count, score->solver));
-    if (totals->compared > 0 && totals->solved_before == 0)
+                     report->game_count - score->compared, report->game_count, score->solver));
+    if (score->compared > 0 && score->solved_before == 0)
         TRY(note_add(report->warnings, error,
                      "in the baseline %s solved none of these games, so it cannot regress",
                      score->solver));
-    if (totals->has_regression || totals->now <= allowed(baseline, totals->before))
+    score->is_slower_in_total = score->seconds_now > allowed(baseline, score->seconds_before);
+    if (has_regression || !score->is_slower_in_total)
         return HT_OK;
-    score->regression = string_format("%s is slower in total: %.2f s, from %.2f s in the baseline",
-                                      score->solver, totals->now, totals->before);
-    return score->regression ? note_add(report->failures, error, "%s", score->regression)
-                             : FAIL_NO_MEMORY(error);
+    return note_add(report->failures, error,
+                    "%s is slower in total: %.2f s, from %.2f s in the baseline", score->solver,
+                    score->seconds_now, score->seconds_before);
 }
 
 /* Fills in the regressions, and their failures and notes. */
@@ -102,9 +114,8 @@ static ht_status report_compare(struct report *report, const struct baseline *ba
                                 ht_error *error) {
     size_t compared = 0;
     for (size_t solver = 0; solver < report->solver_count; solver++) {
-        struct totals totals = {0};
-        TRY(compare_solver(report, baseline, solver, &totals, error));
-        compared += totals.compared;
+        TRY(compare_solver(report, baseline, solver, error));
+        compared += report->scores[solver].compared;
     }
     if (compared == 0)
         return note_add(report->failures, error,
@@ -300,7 +311,7 @@ static ht_status tally(struct report *report, const struct result *run, struct s
                : HT_OK;
 }
 
-/* A wrong answer, or a run to compare with, may have been in what is lost. */
+/* Lost lines make the report incomplete, since a wrong answer may have been among them. */
 static ht_status note_lost_runs(struct report *report, const struct results *results,
                                 const char *name, ht_error *error) {
     if (json_object_update(report->missing, results->cut_files) != 0)
@@ -313,13 +324,174 @@ static ht_status note_lost_runs(struct report *report, const struct results *res
         results->runs.count, results->announced, name);
 }
 
+/* The gate: the checks that a build must pass. */
+
+static ht_status warn_of_nothing(struct report *report, const struct score *score,
+                                 ht_error *error) {
+    char outcomes[256] = "";
+    for (size_t grade = 0; grade < GRADES; grade++)
+        if (score->grades[grade])
+            snprintf(outcomes + strlen(outcomes), sizeof outcomes - strlen(outcomes), "%s%zu %s",
+                     *outcomes ? ", " : "", score->grades[grade], grade_names[grade]);
+    return note_add(report->warnings, error, "%s solved nothing (%s)", score->solver, outcomes);
+}
+
+/* Adds a check, which is met if no failure has come since there were `failures` of them. */
+static void add_check(struct report *report, size_t failures, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+static void add_check(struct report *report, size_t failures, const char *format, ...) {
+    struct gate_check *check = &report->checks[report->check_count++];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(check->text, sizeof check->text, format, arguments);
+    va_end(arguments);
+    check->is_met = json_object_size(report->failures) == failures;
+}
+
+static ht_status check_solved(struct report *report, size_t least, ht_error *error) {
+    const size_t failures = json_object_size(report->failures);
+    for (size_t solver = 0; solver < report->solver_count; solver++) {
+        const struct score *score = &report->scores[solver];
+        if (score->solved == 0)
+            TRY(warn_of_nothing(report, score, error));
+        if (score->solved < least)
+            TRY(note_add(report->failures, error,
+                         "%s solved %zu of %zu games, and must solve at least %zu", score->solver,
+                         score->solved, report->game_count, least));
+    }
+    if (least > 0)
+        add_check(report, failures, "each solver solves at least %zu game%s", least,
+                  least == 1 ? "" : "s");
+    return HT_OK;
+}
+
+static ht_status check_outcomes(struct report *report, const bool fails_on[GRADES],
+                                ht_error *error) {
+    const size_t failures = json_object_size(report->failures);
+    for (size_t solver = 0; solver < report->solver_count; solver++) {
+        for (size_t game = 0; game < report->game_count; game++) {
+            struct result *run = report_cell(report, game, solver);
+            run->is_forbidden = fails_on[run->grade];
+            if (run->is_forbidden)
+                TRY(note_add(report->failures, error, "%s on %s: %s%s%s", run->solver, run->game,
+                             grade_names[run->grade], *run->detail ? ": " : "", run->detail));
+        }
+    }
+    char names[128] = "";
+    for (size_t grade = 0; grade < GRADES; grade++)
+        if (fails_on[grade])
+            snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s",
+                     *names ? " or " : "", grade_names[grade]);
+    if (*names)
+        add_check(report, failures, "no run has the outcome %s", names);
+    return HT_OK;
+}
+
+static ht_status apply_gate(struct report *report, const struct pass_rules *gate, ht_error *error) {
+    add_check(report, 0, "no answer is wrong, and every solver starts");
+    if (report->baseline) {
+        const size_t failures = json_object_size(report->failures);
+        TRY(report_compare(report, report->baseline, error));
+        add_check(
+            report, failures,
+            "no game of the baseline is lost, and no time is over %g times the old one plus %g s",
+            report->baseline->slowdown, report->baseline->noise);
+    }
+    TRY(check_solved(report, gate->least_solved, error));
+    TRY(check_outcomes(report, gate->fails_on, error));
+    report->has_own_gate = report->check_count > 1;
+    report->checks[report->check_count++] =
+        (struct gate_check){"no run is missing", json_object_size(report->missing) == 0};
+    return HT_OK;
+}
+
+bool report_passes(const struct report *report) {
+    return json_object_size(report->failures) + json_object_size(report->missing) == 0;
+}
+
+bool run_fails_build(const struct result *run) {
+    return run->regression || run->is_forbidden || run->grade == GRADE_WRONG ||
+           run->grade == GRADE_NOT_STARTED;
+}
+
+/* The causes of failure. */
+
+/* Compares two details, but not the random part of the name of a run's scratch folder. */
+static int compare_details(const char *a, const char *b) {
+    static const char folder[] = "/hardtris-";
+    const size_t length = strlen(folder) + strlen("XXXXXX");
+    while (*a && *a == *b) {
+        const bool is_folder = strncmp(a, folder, strlen(folder)) == 0 &&
+                               strncmp(b, folder, strlen(folder)) == 0 &&
+                               strnlen(a, length) == length && strnlen(b, length) == length;
+        a += is_folder ? length : 1;
+        b += is_folder ? length : 1;
+    }
+    return (unsigned char)*a - (unsigned char)*b;
+}
+
+/* Running out of memory is one cause, however much a run had reached. */
+static int compare_causes(const struct result *a, const struct result *b) {
+    if (run_fails_build(a) != run_fails_build(b))
+        return run_fails_build(a) ? -1 : 1;
+    if (a->grade != b->grade)
+        return a->grade < b->grade ? -1 : 1;
+    if (strcmp(a->solver, b->solver) != 0)
+        return strverscmp(a->solver, b->solver);
+    return a->grade == GRADE_OUT_OF_MEMORY ? 0 : compare_details(a->detail, b->detail);
+}
+
+bool runs_share_cause(const struct result *a, const struct result *b) {
+    return compare_causes(a, b) == 0;
+}
+
+static int compare_unsolved(const void *left, const void *right) {
+    const struct result *a = *(const struct result *const *)left;
+    const struct result *b = *(const struct result *const *)right;
+    return runs_share_cause(a, b) ? strverscmp(a->game, b->game) : compare_causes(a, b);
+}
+
+static ht_status list_unsolved(struct report *report, ht_error *error) {
+    for (size_t i = 0; i < report->results->runs.count; i++) {
+        const struct result *run = &report->results->runs.items[i];
+        if (!result_is_solved(run) && run->grade != GRADE_MISSING &&
+            !ARRAY_PUSH(&report->unsolved, run))
+            return FAIL_NO_MEMORY(error);
+    }
+    if (report->unsolved.count > 0)
+        qsort(report->unsolved.items, report->unsolved.count, sizeof(const struct result *),
+              compare_unsolved);
+    return HT_OK;
+}
+
+static bool solver_fails_build(const struct report *report, size_t solver) {
+    bool fails = report->scores[solver].is_slower_in_total;
+    for (size_t game = 0; !fails && game < report->game_count; game++)
+        fails = run_fails_build(report_cell(report, game, solver));
+    return fails;
+}
+
+static ht_status order_by_failure(struct report *report, ht_error *error) {
+    report->worst_first = array_new(report->solver_count, sizeof *report->worst_first);
+    if (!report->worst_first)
+        return FAIL_NO_MEMORY(error);
+    size_t count = 0;
+    for (int wanted = true; wanted >= false; wanted--)
+        for (size_t solver = report->solver_count; solver-- > 0;)
+            if (solver_fails_build(report, solver) == wanted)
+                report->worst_first[count++] = solver;
+    return HT_OK;
+}
+
 ht_status report_build(struct results *results, const struct results *stored,
-                       const struct baseline *baseline, const ht_limits *limits,
-                       struct report *report, ht_error *error) {
+                       const struct baseline *baseline, const struct pass_rules *gate,
+                       const ht_limits *limits, struct report *report, ht_error *error) {
     *report = (struct report){.results = results,
                               .failures = json_object(),
                               .missing = json_object(),
-                              .warnings = json_object()};
+                              .warnings = json_object(),
+                              .baseline = baseline->results ? baseline : NULL};
     TRY(list_names(report, error));
     TRY(limits_check_size(
         limits, (double)report->game_count * (double)report->solver_count * BYTES_FOR_A_RESULT,
@@ -343,49 +515,19 @@ ht_status report_build(struct results *results, const struct results *stored,
     if (baseline->results)
         TRY(note_lost_runs(report, baseline->results, "baseline", error));
     TRY(rank_solvers(report, error));
-    return baseline->results ? report_compare(report, baseline, error) : HT_OK;
+    TRY(apply_gate(report, gate, error));
+    TRY(list_unsolved(report, error));
+    return order_by_failure(report, error);
 }
 
 void report_release(struct report *report) {
-    for (size_t i = 0; i < report->solver_count; i++) {
+    for (size_t i = 0; i < report->solver_count; i++)
         free(report->scores[i].fastest);
-        free(report->scores[i].regression);
-    }
+    free(report->unsolved.items);
+    free(report->worst_first);
     free(report->games);
     free(report->scores);
     json_decref(report->failures);
     json_decref(report->missing);
     json_decref(report->warnings);
-}
-
-/* The rules that the user adds for passing. */
-
-static ht_status warn_of_nothing(struct report *report, const struct score *score,
-                                 ht_error *error) {
-    char outcomes[256] = "";
-    for (size_t grade = 0; grade < GRADES; grade++)
-        if (score->grades[grade])
-            snprintf(outcomes + strlen(outcomes), sizeof outcomes - strlen(outcomes), "%s%zu %s",
-                     *outcomes ? ", " : "", score->grades[grade], grade_names[grade]);
-    return note_add(report->warnings, error, "%s solved nothing (%s)", score->solver, outcomes);
-}
-
-ht_status report_apply_gate(struct report *report, const struct pass_rules *gate, ht_error *error) {
-    for (size_t solver = 0; solver < report->solver_count; solver++) {
-        const struct score *score = &report->scores[solver];
-        if (score->solved == 0)
-            TRY(warn_of_nothing(report, score, error));
-        if (score->solved < gate->least_solved)
-            TRY(note_add(report->failures, error,
-                         "%s solved %zu of %zu games, and must solve at least %zu", score->solver,
-                         score->solved, report->game_count, gate->least_solved));
-        for (size_t game = 0; game < report->game_count; game++) {
-            struct result *run = report_cell(report, game, solver);
-            run->is_forbidden = gate->fails_on[run->grade];
-            if (run->is_forbidden)
-                TRY(note_add(report->failures, error, "%s on %s: %s%s%s", run->solver, run->game,
-                             grade_names[run->grade], *run->detail ? ": " : "", run->detail));
-        }
-    }
-    return HT_OK;
 }

@@ -40,13 +40,13 @@ static const char *solver_colour(size_t solver) {
     return colours[solver % COUNT_OF(colours)];
 }
 
-/* From 0 to 1, on a logarithmic axis. */
+/* Where a time lies on a logarithmic axis that goes from 0 to 1. */
 static double share_of(const struct plot_frame *frame, double seconds) {
     return solved_share * log(fmax(fmin(seconds, frame->limit), least_seconds) / least_seconds) /
            log(frame->limit / least_seconds);
 }
 
-/* Of two shares, moved by some pixels. */
+/* x and y go from 0 to 1 along the axes. `right` and `down` move the point by so many pixels. */
 static struct svg_point point_at(const struct plot_frame *frame, double x, double y, double right,
                                  double down) {
     return (struct svg_point){LEFT + x * frame->width + right,
@@ -172,26 +172,36 @@ static void plot_scatter(const struct report *report, size_t across, size_t up, 
 
 /* The page. */
 
-enum { MOST_COMPARED = 5 };
+enum { MOST_COMPARED = 5, MOST_OPEN_REMARKS = 6 };
 
+/* Every text has a contrast of at least 4.5 to 1 with its background, in both schemes. */
 static const char head[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
     "<title>hardtris benchmark</title>\n<style>\n"
-    ":root { color-scheme: light dark }\n"
+    ":root { color-scheme: light dark; --paper: #fff; --ink: #1c1f23; --faint: #565d66; "
+    "--panel: #f1f2f4; --bad: #b0001c; --bad-paper: #fdebed; --warn: #854800; --good: #0b662d }\n"
+    "@media (prefers-color-scheme: dark) { :root { --paper: #141619; --ink: #e8eaed; "
+    "--faint: #aab1ba; --panel: #23262b; --bad: #ff9fa5; --bad-paper: #3b1b1f; --warn: #f0b860; "
+    "--good: #76d995 } }\n"
     "body { font: 15px/1.45 system-ui, sans-serif; max-width: 1060px; margin: 2em auto; "
-    "padding: 0 1em; overflow-wrap: anywhere }\n"
+    "padding: 0 1em; overflow-wrap: anywhere; color: var(--ink); background: var(--paper) }\n"
     "table { border-collapse: collapse; display: block; overflow-x: auto; "
     "font-variant-numeric: tabular-nums }\n"
-    "th, td { padding: .2em .8em; text-align: right; border-bottom: 1px solid #8884; "
-    "white-space: nowrap }\n"
-    ".name { text-align: left } .unsolved, .hint { color: #767676 } .best { font-weight: 700 }\n"
-    ".games td:first-child, .games th:first-child { position: sticky; left: 0; "
-    "background: Canvas }\n"
-    "pre { white-space: pre-wrap; margin: .3em 0 .8em; padding: .5em; background: #8882 }\n"
-    "dt { font-weight: 600 } dd { margin-left: 1em } ul { padding-left: 1.2em }\n"
-    ".FAILED, .WARNING { color: #d11 } .missing, .note { color: #b60 } "
-    "td.FAILED { background: #d112 }\n"
+    "th, td { padding: .2em .8em; text-align: right; vertical-align: top; "
+    "border-bottom: 1px solid #8884; white-space: nowrap }\n"
+    ".name { text-align: left } .unsolved, .hint { color: var(--faint) } "
+    ".best { font-weight: 700 }\n"
+    "small { display: block; font-size: 13px; font-weight: 400; color: var(--faint) }\n"
+    "td:first-child, th:first-child { position: sticky; left: 0; background: var(--paper) }\n"
+    "pre { white-space: pre-wrap; margin: .2em 0 .5em; padding: .5em; max-height: 14em; "
+    "overflow-y: auto; background: var(--panel); display: flex; flex-direction: column-reverse }\n"
+    "dt { font-weight: 600; margin-top: .8em } dd { margin-left: 1em } "
+    "ul { padding-left: 1.2em }\n"
+    ".FAILED, .WARNING { color: var(--bad) } .missing, .note { color: var(--warn) } "
+    ".passed { color: var(--good) } td.FAILED { background: var(--bad-paper) }\n"
+    ".gate { padding: .1em 1em; border-left: 5px solid; background: var(--panel) } "
+    ".gate h2 { margin: .5em 0 0 } .gate ul { margin: .4em 0 .7em; color: var(--ink) }\n"
     ".key { display: inline-block; width: .8em; height: .8em; border-radius: 50%; "
     "margin: 0 .4em 0 1em }\n"
     "svg { max-width: 100%; height: auto } .cactus svg { width: 640px } "
@@ -199,7 +209,9 @@ static const char head[] =
     ".grid { stroke: #8883 } .diagonal { stroke: #888 } "
     ".limit { stroke: #888; stroke-dasharray: 4 3 }\n"
     "@media (max-width: 600px) { body { margin: 1em auto; padding: 0 .6em } "
-    "th, td { padding: .2em .4em } .games .known { display: none } }\n"
+    "h1 { font-size: 1.5em } th, td { padding: .2em .4em } .cactus svg text { font-size: 15px } "
+    "td:first-child span { display: block; width: max-content; max-width: 34vw; "
+    "white-space: normal } }\n"
     "circle { opacity: .75 }\n</style>\n</head>\n<body>\n<h1>hardtris benchmark</h1>\n";
 
 static void write_element(FILE *stream, const char *tag, const char *class, const char *text) {
@@ -208,33 +220,207 @@ static void write_element(FILE *stream, const char *tag, const char *class, cons
     fprintf(stream, "</%s>", tag);
 }
 
-static void write_remark(FILE *stream, const char *kind, const char *text) {
-    fprintf(stream, "<li><b class=\"%s\">%s:</b> ", kind, kind);
-    markup_write_text(stream, text);
-    fputs("</li>\n", stream);
+/* Starts a row with the name that stays in sight when the table is scrolled. */
+static void begin_row(FILE *stream, const char *name, const char *below) {
+    fputs("<tr><td class=\"name\">", stream);
+    write_element(stream, "span", "", name);
+    if (below)
+        write_element(stream, "small", "", below);
+    fputs("</td>", stream);
 }
 
-static void write_summary(const struct report *report, FILE *stream) {
+/* A long list is folded after its first few lines. */
+static void write_remarks(FILE *stream, const char *kind, json_t *remarks) {
+    size_t count = 0;
+    for (void *at = json_object_iter(remarks); at;
+         at = json_object_iter_next(remarks, at), count++) {
+        if (count == MOST_OPEN_REMARKS)
+            fprintf(stream, "<li><details><summary>%zu more</summary><ul>\n",
+                    json_object_size(remarks) - count);
+        fprintf(stream, "<li><b class=\"%s\">%s:</b> ", kind, kind);
+        markup_write_text(stream, json_object_iter_key(at));
+        fputs("</li>\n", stream);
+    }
+    fputs(count > MOST_OPEN_REMARKS ? "</ul></details></li>\n" : "", stream);
+}
+
+static void write_gate(const struct report *report, FILE *stream) {
     fprintf(stream, "<p>%s. ", summary_caption(report).text);
     write_element(stream, "span", "hint",
                   result_text(&report->results->runs.items[report->results->typical], "machine"));
-    fputs("</p>\n<table>\n", stream);
+    fprintf(stream, "</p>\n<section class=\"gate %s\">\n<h2>%s</h2>\n<ul>\n",
+            report_passes(report)                ? "passed"
+            : json_object_size(report->failures) ? "FAILED"
+                                                 : "missing",
+            summary_verdict(report));
+    for (size_t i = 0; i < report->check_count; i++) {
+        const bool is_met = report->checks[i].is_met;
+        fputs("<li>", stream);
+        write_element(stream, "strong", is_met ? "passed" : "FAILED", is_met ? "Met:" : "Not met:");
+        fprintf(stream, " %s.</li>\n", report->checks[i].text);
+    }
+    fputs("</ul>\n</section>\n<ul>\n", stream);
+    write_remarks(stream, "FAILED", report->failures);
+    write_remarks(stream, "WARNING", report->warnings);
+    write_remarks(stream, "missing", report->missing);
+    write_remarks(stream, "note", report->results->notes);
+    fputs("</ul>\n", stream);
+}
+
+/* How much a reader needs to see a run, a solver or a column. A phone shows only a table's first
+ * columns, so the worst come first. */
+enum concern { CONCERN_FAILS, CONCERN_UNSOLVED, CONCERN_NONE, CONCERNS };
+
+static enum concern run_concern(const struct result *run) {
+    return run_fails_build(run)    ? CONCERN_FAILS
+           : result_is_solved(run) ? CONCERN_NONE
+                                   : CONCERN_UNSOLVED;
+}
+
+static enum concern cell_concern(const struct report *report, size_t solver, size_t column) {
+    const struct score *score = &report->scores[solver];
+    enum concern worst =
+        column == COLUMN_RATIO && score->is_slower_in_total ? CONCERN_FAILS : CONCERN_NONE;
+    for (size_t game = 0; game < report->game_count; game++) {
+        const struct result *run = report_cell(report, game, solver);
+        const bool is_slower = run->regression && result_is_solved(run);
+        const size_t counted_in =
+            is_slower ? COLUMN_RATIO : FIRST_GRADE_COLUMN + (size_t)run->grade;
+        if (counted_in == column && run_concern(run) < worst)
+            worst = run_concern(run);
+    }
+    return worst;
+}
+
+static void write_summary(const struct report *report, FILE *stream) {
+    enum concern concerns[SUMMARY_COLUMNS];
+    for (size_t column = 0; column < SUMMARY_COLUMNS; column++) {
+        concerns[column] = CONCERN_NONE;
+        for (size_t solver = 0; column >= COLUMN_RATIO && solver < report->solver_count; solver++) {
+            const enum concern concern = cell_concern(report, solver, column);
+            concerns[column] = concern < concerns[column] ? concern : concerns[column];
+        }
+    }
+    fputs("<h2>Solvers</h2>\n<table>\n<tr><th class=\"name\">solver</th>", stream);
     for (size_t row = 0; row <= report->solver_count; row++) {
-        fputs("<tr>", stream);
-        for (size_t column = 0; column < SUMMARY_COLUMNS; column++)
-            if (summary_shows(report, column))
-                write_element(stream, row ? "td" : "th", column == COLUMN_SOLVER ? "name" : "",
-                              row == 0 && column == COLUMN_PAR2
-                                  ? "PAR-2 s"
-                                  : summary_cell(report, row, column).text);
+        if (row > 0)
+            begin_row(stream, report->scores[row - 1].solver, NULL);
+        for (size_t place = 0; place < (size_t)CONCERNS * SUMMARY_COLUMNS; place++) {
+            const size_t column = place % SUMMARY_COLUMNS;
+            if (concerns[column] != place / SUMMARY_COLUMNS || column == COLUMN_SOLVER ||
+                !summary_shows(report, column))
+                continue;
+            const bool fails = row > 0 && concerns[column] == CONCERN_FAILS &&
+                               cell_concern(report, row - 1, column) == CONCERN_FAILS;
+            write_element(stream, row ? "td" : "th", fails ? "FAILED" : "",
+                          row == 0 && column == COLUMN_PAR2
+                              ? "PAR-2 s"
+                              : summary_cell(report, row, column).text);
+        }
         fputs("</tr>\n", stream);
     }
     fputs("</table>\n<p class=\"hint\">PAR-2 is the mean wall time in seconds, where an unsolved "
           "game counts as twice the limit. A solver is not ranked or plotted if it solved nothing, "
-          "was wrong, could not start or has runs missing.</p>\n<ul>\n",
+          "was wrong, could not start or has runs missing.",
           stream);
-    summary_remarks(report, stream, write_remark);
-    fputs("</ul>\n", stream);
+    fputs(report->baseline ? " The seconds before and now, and their ratio, are of the games that "
+                             "were solved both times.</p>\n"
+                           : "</p>\n",
+          stream);
+}
+
+static void write_changes(const struct report *report, FILE *stream) {
+    size_t count = 0;
+    fputs("<h2>What changed</h2>\n", stream);
+    for (enum concern concern = CONCERN_FAILS; concern < CONCERNS; concern++) {
+        for (size_t i = 0; i < report->game_count * report->solver_count; i++) {
+            const struct result *run =
+                report_cell(report, i % report->game_count, i / report->game_count);
+            if (!run_has_changed(report, run) || run_concern(run) != concern)
+                continue;
+            if (count++ == 0)
+                fputs("<table>\n<tr><th class=\"name\">game, "
+                      "solver</th><th>now</th><th>before</th><th>ratio</th></tr>\n",
+                      stream);
+            begin_row(stream, run->game, run->solver);
+            write_element(stream, "td",
+                          concern == CONCERN_FAILS  ? "FAILED"
+                          : concern == CONCERN_NONE ? "passed"
+                                                    : "",
+                          run_cell(run).text);
+            write_element(stream, "td", "", run_cell(run->before).text);
+            write_element(stream, "td", "", ratio_cell(run_ratio(run)).text);
+            fputs("</tr>\n", stream);
+        }
+    }
+    fputs(count ? "</table>\n<p class=\"hint\">These runs have " : "<p>No run has ", stream);
+    fputs("another outcome than in the baseline, or a time that differs by more than is "
+          "allowed.</p>\n",
+          stream);
+}
+
+static void write_output(const struct result *run, FILE *stream) {
+    static const char *const streams[][2] = {{"stderr", "error"}, {"stdout", "output"}};
+    for (size_t i = 0; i < COUNT_OF(streams); i++) {
+        const char *text = result_last_output(run, streams[i][0]);
+        if (!text[strspn(text, " \t\r\n")])
+            continue;
+        fprintf(stream, "<small>The end of its standard %s on ", streams[i][1]);
+        markup_write_text(stream, run->game);
+        fputs(":</small><pre>", stream);
+        while (*text) {
+            const char *end = text + strcspn(text, "\r\n");
+            markup_write_span(stream, text, end);
+            fputc('\n', stream);
+            text = end + (*end == '\r');
+            text += *text == '\n';
+        }
+        fputs("</pre>", stream);
+    }
+}
+
+static bool has_same_output(const struct result *a, const struct result *b) {
+    return strcmp(result_last_output(a, "stdout"), result_last_output(b, "stdout")) == 0 &&
+           strcmp(result_last_output(a, "stderr"), result_last_output(b, "stderr")) == 0;
+}
+
+/* Runs that share a cause. The first one's output is shown, and any other output is folded. */
+static void write_cause(const struct result *const *runs, size_t count, FILE *stream) {
+    const struct result *first = runs[0];
+    fprintf(stream, "<dt class=\"%s\">", run_fails_build(first) ? "FAILED" : "");
+    markup_write_text(stream, first->solver);
+    fprintf(stream, ": %s on %zu game%s</dt>\n<dd class=\"hint\">", grade_names[first->grade],
+            count, count == 1 ? "" : "s");
+    for (size_t i = 0; i < count; i++) {
+        fputs(i ? ", " : "", stream);
+        markup_write_text(stream, runs[i]->game);
+    }
+    fputs("</dd>\n<dd>", stream);
+    if (first->grade == GRADE_TIMED_OUT && !*first->detail)
+        fprintf(stream, "it reached the time limit of %g s", first->time_limit);
+    markup_write_text(stream, first->detail);
+    write_output(first, stream);
+    bool is_folded = false;
+    for (size_t i = 1; i < count; i++) {
+        if (has_same_output(first, runs[i]))
+            continue;
+        fputs(is_folded ? "" : "<details><summary>Where it printed something else</summary>",
+              stream);
+        is_folded = true;
+        write_output(runs[i], stream);
+    }
+    fputs(is_folded ? "</details></dd>\n" : "</dd>\n", stream);
+}
+
+static void write_causes(const struct report *report, FILE *stream) {
+    const struct result *const *runs = report->unsolved.items;
+    fputs("<h2>Why runs failed</h2>\n<dl>\n", stream);
+    for (size_t first = 0, end = 0; first < report->unsolved.count; first = end) {
+        while (end < report->unsolved.count && runs_share_cause(runs[first], runs[end]))
+            end++;
+        write_cause(runs + first, end - first, stream);
+    }
+    fputs("</dl>\n", stream);
 }
 
 static void write_plots(const struct report *report, FILE *stream) {
@@ -267,20 +453,20 @@ static void write_plots(const struct report *report, FILE *stream) {
 }
 
 static void write_run(const struct result *run, bool is_best, FILE *stream) {
-    const bool fails = run->regression || run->is_forbidden || run->grade == GRADE_WRONG ||
-                       run->grade == GRADE_NOT_STARTED;
     fprintf(stream, "<td class=\"%s\" title=\"CPU %.3f s, %s. ",
-            fails                   ? "FAILED"
+            run_fails_build(run)    ? "FAILED"
             : is_best               ? "best"
             : result_is_solved(run) ? ""
                                     : "unsolved",
             run->cpu_seconds, size_text(run->peak_bytes).text);
     markup_write_text(stream, run->regression ? run->regression : run->detail);
-    if (result_is_solved(run))
-        fprintf(stream, "\">%s%.3f s</td>",
-                run->grade == GRADE_UNCONFIRMED ? "unconfirmed-no " : "", run->wall_seconds);
-    else
-        fprintf(stream, "\">%s</td>", grade_names[run->grade]);
+    fprintf(stream, "\">%s", run_cell(run).text);
+    if (run_ratio(run) > 0)
+        fprintf(stream, "<small>was %.3f s, &times;%s</small>", run->before->wall_seconds,
+                ratio_cell(run_ratio(run)).text);
+    else if (run->before)
+        fprintf(stream, "<small>was %s</small>", run_cell(run->before).text);
+    fputs("</td>", stream);
 }
 
 static void write_game(const struct report *report, size_t game, FILE *stream) {
@@ -291,75 +477,41 @@ static void write_game(const struct report *report, size_t game, FILE *stream) {
             (!best || run->wall_seconds < best->wall_seconds))
             best = run;
     }
-    const struct result *first = report_cell(report, game, 0);
-    fputs("<tr>", stream);
-    write_element(stream, "td", "name", first->game);
-    write_element(stream, "td", "name", game_status_names[first->status]);
-    write_element(stream, "td", "name hint known", first->known_by);
-    for (size_t solver = 0; solver < report->solver_count; solver++)
-        write_run(report_cell(report, game, solver), report_cell(report, game, solver) == best,
-                  stream);
+    begin_row(stream, report->games[game], NULL);
+    for (size_t column = 0; column < report->solver_count; column++) {
+        const struct result *run = report_cell(report, game, report->worst_first[column]);
+        write_run(run, run == best, stream);
+    }
+    const struct result *any = report_cell(report, game, 0);
+    write_element(stream, "td", "name", game_status_names[any->status]);
+    write_element(stream, "td", "name hint", any->known_by);
     fputs("</tr>\n", stream);
 }
 
-static void write_errors(FILE *stream, const char *text) {
-    fputs("<pre class=\"errors\">", stream);
-    while (*text) {
-        const char *end = text + strcspn(text, "\r\n");
-        markup_write_span(stream, text, end);
-        fputc('\n', stream);
-        text = end + (*end == '\r');
-        text += *text == '\n';
-    }
-    fputs("</pre>", stream);
-}
-
-static void write_cause(const struct result *run, FILE *stream) {
-    fputs("<dt>", stream);
-    markup_write_text(stream, run->solver);
-    fputs(" on ", stream);
-    markup_write_text(stream, run->game);
-    fprintf(stream, ": %s</dt>\n<dd>", grade_names[run->grade]);
-    markup_write_text(stream, run->detail);
-    if (*result_last_errors(run))
-        write_errors(stream, result_last_errors(run));
-    fputs("</dd>\n", stream);
-}
-
-static void write_causes(const struct report *report, FILE *stream) {
-    bool has_begun = false;
-    for (size_t solver = 0; solver < report->solver_count; solver++) {
-        for (size_t game = 0; game < report->game_count; game++) {
-            const struct result *run = report_cell(report, game, solver);
-            if (result_is_solved(run) || (!*run->detail && run->grade != GRADE_CRASHED))
-                continue;
-            if (!has_begun)
-                fputs("<h2>Why runs failed</h2>\n<p class=\"hint\">Each cause, and the end of the "
-                      "run's standard error.</p>\n<dl>\n",
-                      stream);
-            has_begun = true;
-            write_cause(run, stream);
-        }
-    }
-    fputs(has_begun ? "</dl>\n" : "", stream);
+static void write_games(const struct report *report, FILE *stream) {
+    fputs(
+        "<h2>Games</h2>\n<p class=\"hint\">Wall time in seconds. Bold is the fastest ranked "
+        "solver on that game, and red fails the build. The solvers that did worst come first.</p>\n"
+        "<table class=\"games\">\n<tr><th class=\"name\">game</th>",
+        stream);
+    for (size_t column = 0; column < report->solver_count; column++)
+        write_element(stream, "th", "", report->scores[report->worst_first[column]].solver);
+    fputs("<th class=\"name\">status</th><th class=\"name\">known by</th></tr>\n", stream);
+    for (size_t game = 0; game < report->game_count; game++)
+        write_game(report, game, stream);
+    fputs("</table>\n", stream);
 }
 
 void report_write_html(const struct report *report, FILE *stream) {
     fputs(head, stream);
+    write_gate(report, stream);
     write_summary(report, stream);
+    if (report->baseline)
+        write_changes(report, stream);
+    if (report->unsolved.count > 0)
+        write_causes(report, stream);
     write_plots(report, stream);
-    fputs("<h2>Games</h2>\n<p class=\"hint\">Wall time in seconds. Bold is the fastest ranked "
-          "solver on that game, and red fails the build.</p>\n<table class=\"games\">\n"
-          "<tr><th class=\"name\">game</th><th class=\"name\">status</th>"
-          "<th class=\"name known\">known by</th>",
-          stream);
-    for (size_t solver = 0; solver < report->solver_count; solver++)
-        write_element(stream, "th", "", report->scores[solver].solver);
-    fputs("</tr>\n", stream);
-    for (size_t game = 0; game < report->game_count; game++)
-        write_game(report, game, stream);
-    fputs("</table>\n", stream);
-    write_causes(report, stream);
+    write_games(report, stream);
     fputs("<h2>Commands</h2>\n<dl>\n", stream);
     for (size_t solver = 0; solver < report->solver_count; solver++) {
         write_element(stream, "dt", "", report->scores[solver].solver);

@@ -10,6 +10,8 @@
 /* The summary that most formats show: a row for each solver, and remarks. */
 
 bool summary_shows(const struct report *report, size_t column) {
+    if (column >= COLUMN_SOLVED_BEFORE && column <= COLUMN_RATIO)
+        return report->baseline != NULL;
     const size_t grade = column - FIRST_GRADE_COLUMN;
     bool is_shown = column < FIRST_GRADE_COLUMN || grade == GRADE_RIGHT || grade == GRADE_WRONG;
     for (size_t i = 0; !is_shown && i < report->solver_count; i++)
@@ -28,9 +30,27 @@ static struct cell_text cell_format(const char *format, ...) {
     return cell;
 }
 
+struct cell_text run_cell(const struct result *run) {
+    if (!result_is_solved(run))
+        return cell_format("%s", grade_names[run->grade]);
+    return cell_format("%s%.3f s", run->grade == GRADE_UNCONFIRMED ? "unconfirmed-no " : "",
+                       run->wall_seconds);
+}
+
+struct cell_text ratio_cell(double ratio) {
+    return ratio > 0 ? cell_format(ratio < 0.1 ? "%.2g" : "%.2f", ratio) : cell_format("-");
+}
+
+const char *summary_verdict(const struct report *report) {
+    return report_passes(report)                ? "The gate passed"
+           : json_object_size(report->failures) ? "The gate failed"
+                                                : "The gate did not pass: runs are missing";
+}
+
 struct cell_text summary_cell(const struct report *report, size_t row, size_t column) {
-    static const char *const headings[FIRST_GRADE_COLUMN] = {"rank",  "solver", "solved",
-                                                             "PAR-2", "CPU s",  "peak MiB"};
+    static const char *const headings[FIRST_GRADE_COLUMN] = {
+        "rank",     "solver",        "solved",   "PAR-2", "CPU s",
+        "peak MiB", "solved before", "s before", "s now", "ratio"};
     if (row == 0)
         return cell_format("%s", column < FIRST_GRADE_COLUMN
                                      ? headings[column]
@@ -45,6 +65,10 @@ struct cell_text summary_cell(const struct report *report, size_t row, size_t co
         score->is_scored ? cell_format("%.3f", score->par2) : cell_format("-"),
         cell_format("%.2f", score->cpu_seconds),
         cell_format("%.0f", score->peak_bytes / (1 << 20)),
+        score->compared ? cell_format("%zu", score->solved_before) : cell_format("-"),
+        score->compared ? cell_format("%.2f", score->seconds_before) : cell_format("-"),
+        score->compared ? cell_format("%.2f", score->seconds_now) : cell_format("-"),
+        ratio_cell(score->seconds_before > 0 ? score->seconds_now / score->seconds_before : 0),
     };
     return cells[column];
 }
@@ -97,6 +121,9 @@ void report_write_table(const struct report *report, FILE *stream) {
         fputc('\n', stream);
     }
     summary_remarks(report, stream, write_plain_remark);
+    for (size_t i = 0; report->has_own_gate && report_passes(report) && i < report->check_count;
+         i++)
+        write_plain_remark(stream, "passed", report->checks[i].text);
 }
 
 /* Markdown. */
@@ -126,8 +153,31 @@ static void write_markdown_remark(FILE *stream, const char *kind, const char *te
     fputc('\n', stream);
 }
 
+static void write_markdown_changes(const struct report *report, FILE *stream) {
+    bool has_begun = false;
+    for (size_t game = 0; game < report->game_count; game++) {
+        for (size_t solver = 0; solver < report->solver_count; solver++) {
+            const struct result *run = report_cell(report, game, solver);
+            if (!run_has_changed(report, run))
+                continue;
+            fputs(has_begun
+                      ? "| "
+                      : "| changed | solver | now | before | ratio |\n|:--|:--|--:|--:|--:|\n| ",
+                  stream);
+            has_begun = true;
+            write_markdown_text(stream, run->game);
+            fputs(" | ", stream);
+            write_markdown_text(stream, run->solver);
+            fprintf(stream, " | %s | %s | %s |\n", run_cell(run).text, run_cell(run->before).text,
+                    ratio_cell(run_ratio(run)).text);
+        }
+    }
+    fputs(has_begun ? "\n" : "", stream);
+}
+
 void report_write_markdown(const struct report *report, FILE *stream) {
-    fprintf(stream, "### hardtris benchmark\n\n%s.\n\n", summary_caption(report).text);
+    fprintf(stream, "### hardtris benchmark\n\n**%s.** %s.\n\n", summary_verdict(report),
+            summary_caption(report).text);
     write_markdown_row(report, 0, stream);
     for (size_t column = 0; column < SUMMARY_COLUMNS; column++)
         if (summary_shows(report, column))
@@ -136,6 +186,7 @@ void report_write_markdown(const struct report *report, FILE *stream) {
     for (size_t row = 1; row <= report->solver_count; row++)
         write_markdown_row(report, row, stream);
     fputc('\n', stream);
+    write_markdown_changes(report, stream);
     summary_remarks(report, stream, write_markdown_remark);
 }
 
@@ -153,8 +204,9 @@ static void write_field(FILE *stream, const char *text, char after) {
 
 void report_write_csv(const struct report *report, FILE *stream) {
     fputs("game,solver,outcome,answer,status,known_by,wall_seconds,cpu_seconds,peak_bytes,time_"
-          "limit,memory_limit,hash,detail,regression\n",
+          "limit,memory_limit,hash,detail,regression",
           stream);
+    fputs(report->baseline ? ",baseline_outcome,baseline_seconds,ratio\n" : "\n", stream);
     for (size_t game = 0; game < report->game_count; game++) {
         for (size_t solver = 0; solver < report->solver_count; solver++) {
             const struct result *run = report_cell(report, game, solver);
@@ -167,7 +219,14 @@ void report_write_csv(const struct report *report, FILE *stream) {
                     run->peak_bytes, run->time_limit, run->memory_limit);
             write_field(stream, run->hash, ',');
             write_field(stream, run->detail, ',');
-            write_field(stream, run->regression ? run->regression : "", '\n');
+            write_field(stream, run->regression ? run->regression : "",
+                        report->baseline ? ',' : '\n');
+            if (run->before)
+                fprintf(stream, "%s,%.6f,%s\n", grade_names[run->before->grade],
+                        run->before->wall_seconds,
+                        run_ratio(run) > 0 ? ratio_cell(run_ratio(run)).text : "");
+            else if (report->baseline)
+                fputs(",,\n", stream);
         }
     }
 }
@@ -291,13 +350,16 @@ static json_t *json_score(const struct score *score) {
 }
 
 static json_t *json_run(const struct result *run) {
-    return json_pack("{ss ss ss ss ss sf sf so ss ss? sO* sO*}", "game", run->game, "solver",
-                     run->solver, "outcome", grade_names[run->grade], "answer",
+    return json_pack("{ss ss ss ss ss sf sf so ss ss? sO* sO* ss* so* so*}", "game", run->game,
+                     "solver", run->solver, "outcome", grade_names[run->grade], "answer",
                      game_status_names[run->answer], "status", game_status_names[run->status],
                      "wall_seconds", run->wall_seconds, "cpu_seconds", run->cpu_seconds,
                      "peak_bytes", json_count((uint64_t)run->peak_bytes), "detail", run->detail,
                      "regression", run->regression, "value", json_object_get(run->record, "value"),
-                     "proved", json_object_get(run->record, "proved"));
+                     "proved", json_object_get(run->record, "proved"), "baseline_outcome",
+                     run->before ? grade_names[run->before->grade] : NULL, "baseline_seconds",
+                     run->before ? json_real(run->before->wall_seconds) : NULL, "ratio",
+                     run_ratio(run) > 0 ? json_real(run_ratio(run)) : NULL);
 }
 
 json_t *report_json(const struct report *report) {
@@ -308,8 +370,8 @@ json_t *report_json(const struct report *report) {
     for (size_t game = 0; game < report->game_count; game++)
         for (size_t solver = 0; solver < report->solver_count; solver++)
             runs = append(runs, json_run(report_cell(report, game, solver)));
-    const bool passed = json_object_size(report->failures) + json_object_size(report->missing) == 0;
-    return json_pack("{sb so so so so so so}", "passed", passed, "failures",
+
+    return json_pack("{sb so so so so so so}", "passed", report_passes(report), "failures",
                      json_notes(report->failures), "missing", json_notes(report->missing), "notes",
                      json_notes(report->results->notes), "warnings", json_notes(report->warnings),
                      "solvers", solvers, "runs", runs);

@@ -60,8 +60,7 @@ static ht_status unpack(struct result *result, ht_error *error) {
                     version, RESULT_VERSION);
     if (version < 1)
         return FAIL(error, HT_BAD_INPUT,
-                    "found no key '" RESULT_KEY
-                    "', expected a line that `hardtris bench --results` wrote");
+                    "found no key '" RESULT_KEY "', expected a line of a benchmark's results");
     const char *status = "";
     const char *outcome = "";
     const char *answer = game_status_names[STATUS_OPEN];
@@ -104,9 +103,9 @@ void result_release(struct result *result) {
     result->regression = NULL;
 }
 
-const char *result_last_errors(const struct result *result) {
+const char *result_last_output(const struct result *result, const char *stream) {
     enum { MOST_BYTES = 1000, CONTINUATION_MASK = 0xc0, CONTINUATION = 0x80 };
-    const char *text = result_text(result, "stderr");
+    const char *text = result_text(result, stream);
     if (strlen(text) <= MOST_BYTES)
         return text;
     text += strlen(text) - MOST_BYTES;
@@ -117,10 +116,12 @@ const char *result_last_errors(const struct result *result) {
 }
 
 void result_drop_output(struct result *result) {
-    json_object_del(result->record, "stdout");
-    if (result_is_solved(result) ||
-        json_object_set_new(result->record, "stderr", json_string(result_last_errors(result))) != 0)
-        json_object_del(result->record, "stderr");
+    static const char *const streams[] = {"stdout", "stderr"};
+    for (size_t i = 0; i < COUNT_OF(streams); i++)
+        if (result_is_solved(result) ||
+            json_object_set_new(result->record, streams[i],
+                                json_string(result_last_output(result, streams[i]))) != 0)
+            json_object_del(result->record, streams[i]);
     json_object_del(result->record, "play");
 }
 
@@ -203,6 +204,24 @@ static ht_status note_difference(const struct result *a, const struct result *b,
                     json_string_value(right));
 }
 
+static ht_status note_changed_files(const struct result *a, const struct result *b,
+                                    const char *introduction, json_t *notes, ht_error *error) {
+    json_t *files = json_object_get(a->record, "file_hashes");
+    for (void *at = json_object_iter(files); at; at = json_object_iter_next(files, at)) {
+        const char *name = json_object_iter_key(at);
+        const char *left = json_string_value(json_object_iter_value(at));
+        const char *right =
+            json_string_value(json_object_get(json_object_get(b->record, "file_hashes"), name));
+        /* The program itself has had its note. */
+        if (left && right && strcmp(left, right) != 0 &&
+            strcmp(left, result_text(a, "program_hash")) != 0)
+            TRY(note_add(notes, error,
+                         "%s differ in the hash of %.200s, which %s uses: '%s' and '%s'",
+                         introduction, name, a->solver, left, right));
+    }
+    return HT_OK;
+}
+
 ht_status note_differences(const struct result *a, const struct result *b, int conditions,
                            const char *introduction, json_t *notes, ht_error *error) {
     const bool same_game = strcmp(a->game, b->game) == 0;
@@ -213,7 +232,9 @@ ht_status note_differences(const struct result *a, const struct result *b, int c
             (same_solver || !trait->of_solver))
             TRY(note_difference(a, b, trait, introduction, notes, error));
     }
-    return HT_OK;
+    return same_solver && (conditions & CONDITION_PROGRAM)
+               ? note_changed_files(a, b, introduction, notes, error)
+               : HT_OK;
 }
 
 /* A set of results. */
@@ -281,6 +302,7 @@ ht_status results_compare(const struct results *results, const struct result *re
     return HT_OK;
 }
 
+/* Of two results for one run, the one of greater weight is kept. */
 static int weight(const struct result *result) {
     const bool is_wrong = result->grade == GRADE_WRONG;
     if (!result_is_final(result))
@@ -312,7 +334,8 @@ static ht_status convict(struct result *run, const struct result *other, ht_erro
                              error);
 }
 
-/* Leaves in *result whichever of the two is not kept. */
+/* Adds the result to the set. If that has the run already, *result gets the one that is not kept.
+ */
 static ht_status place(struct results *results, struct result *result, ht_error *error) {
     const struct result *same_game = results_find(results, result->game, NULL);
     if (same_game && strcmp(same_game->hash, result->hash) != 0)
@@ -345,12 +368,34 @@ static ht_status place(struct results *results, struct result *result, ht_error 
                                                                           : FAIL_NO_MEMORY(error);
 }
 
+/* Release 1.1.0 calls a family of the built-in suites `narrow`, which is now `slim`. A record of
+ * such a game takes the name under which the same game is known already. */
+static bool migrate_name(const struct results *known, json_t *record) {
+    static const char *const families[] = {"narrow-", "slim-"};
+    const char *game = json_string_value(json_object_get(record, "game"));
+    for (size_t i = 0; game && i < COUNT_OF(families); i++) {
+        if (strncmp(game, families[i], strlen(families[i])) != 0 || results_find(known, game, NULL))
+            continue;
+        char name[32];
+        snprintf(name, sizeof name, "%s%s", families[1 - i], game + strlen(families[i]));
+        const struct result *same = results_find(known, name, NULL);
+        if (same &&
+            json_equal(json_object_get(same->record, "hash"), json_object_get(record, "hash")))
+            return json_object_set_new(record, "game", json_string(name)) == 0;
+    }
+    return true;
+}
+
 ht_status results_add(struct results *results, json_t *record, ht_error *error) {
     struct result result;
     const json_int_t runs = json_integer_value(json_object_get(record, RUNS_KEY));
     if (runs > (json_int_t)results->announced)
         results->announced = (size_t)runs;
     json_object_del(record, RUNS_KEY);
+    if (!migrate_name(results->names ? results->names : results, record)) {
+        json_decref(record);
+        return FAIL_NO_MEMORY(error);
+    }
     TRY(result_from_record(record, &result, error));
     if (!results->keeps_output)
         result_drop_output(&result);

@@ -7,8 +7,10 @@
 #include "bench/suite.h"
 
 /* The first key of every record, whose value is the format's version. */
-#define RUNS_KEY "runs_in_file"
 #define RESULT_KEY "hardtris_result"
+
+/* How many runs the file is to hold. It shows when a file has lost lines. */
+#define RUNS_KEY "runs_in_file"
 
 enum { RESULT_VERSION = 1, MAX_SOLVER_NAME = 60 };
 
@@ -47,8 +49,9 @@ struct result {
     double wall_seconds;
     double cpu_seconds;
     double peak_bytes;
-    char *regression;  /* how it is worse than in the baseline, or NULL */
-    bool is_forbidden; /* its outcome is one that is to fail the build */
+    const struct result *before; /* the same run in the baseline, or NULL */
+    char *regression;            /* how it is worse than in the baseline, or NULL */
+    bool is_forbidden;           /* its outcome is one that is to fail the build */
 };
 
 /* Takes the record, even on failure, after which there is nothing to release. NULL counts as out of
@@ -56,11 +59,10 @@ struct result {
 ht_status result_from_record(json_t *record, struct result *result, ht_error *error);
 void result_release(struct result *result);
 
-/* The last lines of its standard error. */
-const char *result_last_errors(const struct result *result);
+/* The last lines of its "stdout" or its "stderr". */
+const char *result_last_output(const struct result *result, const char *stream);
 
-/* Frees what no report shows: its play, and all that it printed but the last errors of a failure.
- */
+/* Frees what no report shows: its play, and its output but for the last lines of a failure. */
 void result_drop_output(struct result *result);
 
 /* A text of the record, or "". */
@@ -106,6 +108,7 @@ struct results {
     size_t announced;  /* the most runs that any line says its file is to hold */
     json_t *cut_files; /* a note for each file that ends within a line */
     bool keeps_output;
+    const struct results *names; /* whose name a renamed game takes, or NULL for these */
 };
 
 /* Release them either way. */
@@ -129,8 +132,9 @@ ht_status results_add(struct results *results, json_t *record, ht_error *error);
 ht_status results_read(const char *path, const ht_limits *limits, struct results *results,
                        ht_error *error);
 
-/* Writes by rename. */
-ht_status results_write(const struct results *results, const char *path, ht_error *error);
+/* Stores the results in a file. If it holds results already, they stay, and those that it lacks are
+ * appended. The set gets the notes on how the two differ. */
+ht_status results_store(struct results *results, const char *path, ht_error *error);
 
 /* A journal is a results file that is locked, and is added to by whole lines. */
 

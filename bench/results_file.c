@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Only the beginning of one of our own lines is taken for the mark of a killed run. */
+/* A killed run leaves the start of one of our own lines. Any other broken line is an error. */
 static bool begins_like_a_result(const char *line, size_t length) {
     static const char start[] = "{\"" RESULT_KEY "\"";
     return strncmp(line, start, length < strlen(start) ? length : strlen(start)) == 0;
@@ -84,14 +84,22 @@ static char *record_line(json_t *record, size_t runs) {
     return line;
 }
 
-ht_status results_write(const struct results *results, const char *path, ht_error *error) {
+/* A file that ended within a line has lost a run, unless a missing result stands in for it. */
+static size_t runs_to_announce(const struct results *results) {
+    size_t lost = json_object_size(results->cut_files);
+    for (size_t i = 0; lost > 0 && i < results->runs.count; i++)
+        lost -= results->runs.items[i].grade == GRADE_MISSING;
+    const size_t least = results->runs.count + lost;
+    return least > results->announced ? least : results->announced;
+}
+
+static ht_status write_new_file(const struct results *results, const char *path, ht_error *error) {
     struct output output;
     TRY(output_open(path, &output, error));
-    const size_t least = results->runs.count + json_object_size(results->cut_files);
+    const size_t runs = runs_to_announce(results);
     ht_status status = HT_OK;
     for (size_t i = 0; status == HT_OK && i < results->runs.count; i++) {
-        char *line = record_line(results->runs.items[i].record,
-                                 least > results->announced ? least : results->announced);
+        char *line = record_line(results->runs.items[i].record, runs);
         fputs(line ? line : "", output.stream);
         status = line ? stream_check(output.stream, error) : FAIL_NO_MEMORY(error);
         free(line);
@@ -156,16 +164,28 @@ ht_status journal_open(const char *path, struct journal *journal, struct results
     return status;
 }
 
+static ht_status append_records(const struct journal *journal, const json_t *records,
+                                ht_error *error) {
+    for (size_t i = 0; i < json_array_size(records); i++) {
+        char *line = record_line(json_array_get(records, i), journal->runs);
+        const ht_status status = !line ? FAIL_NO_MEMORY(error)
+                                 : write_all(journal->descriptor, line, strlen(line))
+                                     ? HT_OK
+                                     : write_failed(journal, error);
+        free(line);
+        TRY(status);
+    }
+    return fdatasync(journal->descriptor) == 0 || errno == EINVAL ? HT_OK
+                                                                  : write_failed(journal, error);
+}
+
 ht_status journal_append(const struct journal *journal, json_t *record, ht_error *error) {
     if (!journal->path)
         return HT_OK;
-    char *line = record_line(record, journal->runs);
-    if (!line)
-        return FAIL_NO_MEMORY(error);
-    const bool written = write_all(journal->descriptor, line, strlen(line)) &&
-                         (fdatasync(journal->descriptor) == 0 || errno == EINVAL);
-    const ht_status status = written ? HT_OK : write_failed(journal, error);
-    free(line);
+    json_t *records = json_pack("[O]", record);
+    const ht_status status =
+        records ? append_records(journal, records, error) : FAIL_NO_MEMORY(error);
+    json_decref(records);
     return status;
 }
 
@@ -185,11 +205,18 @@ static ht_status check_conditions(const struct journal *journal, const struct re
         TRY(results_compare(planned, result, binding, introduction, obstacles, error));
         TRY(results_compare(planned, result, CONDITION_MACHINE, introduction, planned->notes,
                             error));
+        const struct result *run = results_find(planned, result->game, result->solver);
+        if (run && result_is_final(result) && !json_object_get(result->record, "file_hashes") &&
+            json_object_size(json_object_get(run->record, "file_hashes")) > 1)
+            TRY(note_add(planned->notes, error,
+                         "the stored runs of %s have the hash of its program alone, so a change to "
+                         "another of its files would not show",
+                         run->solver));
     }
     if (json_object_size(obstacles) == 0)
         return HT_OK;
     return FAIL(error, HT_BAD_INPUT,
-                "%s: cannot resume: %s. Give --results another file, or remove this one",
+                "%s: cannot resume: %s. Store the results in another file, or remove this one",
                 journal->path, json_object_iter_key(json_object_iter(obstacles)));
 }
 
@@ -232,4 +259,58 @@ ht_status journal_resume(struct journal *journal, const struct results *stored,
         }
     }
     return HT_OK;
+}
+
+/* Adds the results to `stored`, and lists the records that change what it holds. */
+static ht_status find_new_records(const struct results *results, struct results *stored,
+                                  json_t *records, ht_error *error) {
+    for (size_t i = 0; i < results->runs.count; i++) {
+        const struct result *run = &results->runs.items[i];
+        const struct result *old = results_find(stored, run->game, run->solver);
+        const bool is_known =
+            old && (json_equal(old->record, run->record) || run->grade == GRADE_MISSING);
+        const json_t *old_record = old ? old->record : NULL;
+        const enum grade old_grade = old ? old->grade : GRADE_MISSING;
+        if (is_known)
+            continue;
+        TRY(results_add(stored, json_copy(run->record), error));
+        const struct result *kept = results_find(stored, run->game, run->solver);
+        if ((kept->record != old_record || kept->grade != old_grade) &&
+            json_array_append(records, run->record) != 0)
+            return FAIL_NO_MEMORY(error);
+    }
+    return HT_OK;
+}
+
+static ht_status add_to_file(struct results *results, const char *path, struct results *stored,
+                             json_t *records, ht_error *error) {
+    struct journal journal;
+    ht_error cause = {0};
+    ht_status status = journal_open(path, &journal, stored, error);
+    if (status == HT_OK && (status = find_new_records(results, stored, records, &cause)) != HT_OK)
+        error_format(error, "%s: cannot add to it: %s", path, cause.message);
+    if (status == HT_OK && json_object_update(results->notes, stored->notes) != 0)
+        status = FAIL_NO_MEMORY(error);
+    const size_t announced = runs_to_announce(results);
+    journal.runs = stored->runs.count > announced ? stored->runs.count : announced;
+    if (status == HT_OK)
+        status = append_records(&journal, records, error);
+    journal_close(&journal);
+    return status;
+}
+
+ht_status results_store(struct results *results, const char *path, ht_error *error) {
+    struct stat file;
+    if (strcmp(path, "-") == 0 || stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return write_new_file(results, path, error);
+    struct results stored;
+    json_t *records = json_array();
+    ht_status status = results_init(&stored, error);
+    stored.keeps_output = true;
+    stored.names = results;
+    if (status == HT_OK)
+        status = add_to_file(results, path, &stored, records, error);
+    results_release(&stored);
+    json_decref(records);
+    return status;
 }

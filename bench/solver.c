@@ -78,7 +78,7 @@ static size_t braced_name_at(const char *text) {
     return text[length] == '}' ? length + 1 : 0;
 }
 
-/* A shell's ${name} is none. */
+/* Any other name in braces is taken for a slip, unless it is a shell's ${name}. */
 static ht_status find_placeholders(struct solver *solver, size_t *inputs, ht_error *error) {
     bool named[PLACEHOLDERS] = {false};
     enum placeholder found = PLACE_GAME;
@@ -181,12 +181,51 @@ ht_status solver_arguments(const struct solver *solver, const char *const values
     return ARRAY_PUSH(arguments, NULL) ? HT_OK : FAIL_NO_MEMORY(error);
 }
 
-struct hash solver_program_hash(const struct solver *solver) {
-    const char *program = solver->words.items[0];
-    if (strcmp(program, "{hardtris}") == 0)
+/* A program is sought in PATH, unless its name has a '/'. */
+static struct hash hash_program(const char *name) {
+    if (strcmp(name, "{hardtris}") == 0)
         return hash_file("/proc/self/exe");
-    char *path = strchr(program, '/') ? g_strdup(program) : g_find_program_in_path(program);
+    char *path = strchr(name, '/') ? g_strdup(name) : g_find_program_in_path(name);
     const struct hash hash = hash_file(path ? path : "");
     g_free(path);
     return hash;
+}
+
+struct hash solver_program_hash(const struct solver *solver) {
+    return hash_program(solver->words.items[0]);
+}
+
+static bool add_file_hash(const char *name, json_t *hashes) {
+    if (json_object_get(hashes, name))
+        return true;
+    struct hash hash = hash_file(name);
+    if (!*hash.text)
+        hash = hash_program(name);
+    return !*hash.text || json_object_set_new(hashes, name, json_string(hash.text)) == 0;
+}
+
+/* A word may hold several names, as `--config=FILE`, a class path and the script of `sh -c` do. */
+static bool add_file_hashes_in(const char *word, json_t *hashes) {
+    static const char separators[] = " =:,;|&<>()'\"`";
+    bool is_added = add_file_hash(word, hashes);
+    for (const char *at = word; is_added && *(at += strspn(at, separators));
+         at += strcspn(at, separators)) {
+        char *name = strndup(at, strcspn(at, separators));
+        is_added = name && add_file_hash(name, hashes);
+        free(name);
+    }
+    return is_added;
+}
+
+bool solver_add_file_hashes(const struct solver *solver, json_t *hashes) {
+    bool is_added = hashes != NULL;
+    for (size_t i = 0; is_added && i < solver->words.count; i++) {
+        is_added = add_file_hashes_in(solver->words.items[i], hashes);
+        if (is_added && i > 0 && strcmp(solver->words.items[i - 1], "-m") == 0) {
+            char *module = string_format("%s.py", solver->words.items[i]);
+            is_added = module && add_file_hash(module, hashes);
+            free(module);
+        }
+    }
+    return is_added;
 }

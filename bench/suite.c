@@ -229,10 +229,10 @@ ht_status suite_load(const char *source, const ht_limits *limits, struct suite *
     const struct built_in_suite *built_in = built_in_suites;
     while (built_in->name && strcmp(built_in->name, source) != 0)
         built_in++;
-    *suite = (struct suite){.is_built_in = built_in->name != NULL};
+    *suite = (struct suite){0};
     const char *dot = strrchr(source, '.');
     struct text text;
-    if (suite->is_built_in)
+    if (built_in->name)
         TRY(text_decode(built_in->manifest, strlen(built_in->manifest), source, &text, error));
     else if (is_folder(source) || (dot && strcasecmp(dot, ".game") == 0))
         return load_game_files(source, suite, error);
@@ -273,9 +273,8 @@ ht_status suite_filter(struct suite *suite, const string_list *patterns, ht_erro
     ht_status status = kept ? HT_OK : FAIL_NO_MEMORY(error);
     for (size_t i = 0; status == HT_OK && i < patterns->count; i++)
         if (!mark_matches(suite, patterns->items[i], kept))
-            status =
-                FAIL(error, HT_BAD_INPUT, "%s: no game matches '%s' (--list shows their names)",
-                     suite->source, patterns->items[i]);
+            status = FAIL(error, HT_BAD_INPUT, "%s: no game matches '%s'", suite->source,
+                          patterns->items[i]);
     if (status == HT_OK) {
         size_t count = 0;
         for (size_t i = 0; i < suite->games.count; i++) {

@@ -42,7 +42,7 @@ struct suite_game {
 
 struct suite {
     char *source; /* a built-in suite's name, or the path as given */
-    bool is_built_in;
+
     bool refuses_doubles; /* as manifests do from version 2 */
     double time_limit;
     ARRAY_OF(struct suite_game) games;
@@ -79,7 +79,8 @@ ht_status export_game(const struct suite_game *game, const struct formula_reques
                       ht_error *error);
 
 /* Writes every game, its formula in the format and compression of `wanted`, and index.tsv. A
- * formula that is too large is left out, and `skipped` gets a line about it. */
+ * formula that is too large is left out, and `skipped` gets a line about it. If any file would
+ * replace a different one, nothing is written. */
 ht_status export_suite(const struct suite *suite, const struct formula_request *wanted,
                        const char *folder, const ht_limits *limits, string_list *skipped,
                        ht_error *error);

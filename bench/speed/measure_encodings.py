@@ -13,7 +13,7 @@ from timing import ROOT, print_table, run_median, run_once
 CPU_SECONDS = 60
 MEBIBYTES = {"M": 1, "G": 1024}
 # Games of `hard`. The estimates of the larger ones are extrapolated from their first pieces.
-ESTIMATED = {"drop-105": "cnf", "few-106": "lp", "narrow-105": "mps", "random-106": "cnf", "raw-109": "cnf"}
+ESTIMATED = {"drop-105": "cnf", "few-106": "lp", "slim-105": "mps", "random-106": "cnf", "raw-109": "cnf"}
 
 
 def reduced(hardtris: Path, construction: str, numbers: str) -> str:

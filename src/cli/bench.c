@@ -5,10 +5,12 @@
 #include "cli/command.h"
 #include "cli/process.h"
 
+#include <fcntl.h>
 #include <hardtris/verify.h>
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 struct bench {
     struct invocation *call;
@@ -167,7 +169,7 @@ static ht_status bench_run(struct bench *bench, ht_limits *limits) {
     if (path && strcmp(path, "-") == 0)
         return USAGE_ERROR(bench->call, "--results needs a file to append to, not '-'");
     TRY(option_integer(bench->call, "jobs", 1, MAX_JOBS, &workers));
-    TRY(job_list_runs(&bench->job, true, &bench->results, bench->call->error));
+
     struct journal journal = {0};
     const ht_status status = run_with_journal(bench, limits, (size_t)workers, &journal);
     journal_close(&journal);
@@ -188,31 +190,20 @@ static const struct {
     {"html", report_write_html},
 };
 
-static bool is_same_file(const char *first, const char *second) {
-    struct stat a;
-    struct stat b;
-    if (!first || !second || strcmp(first, "-") == 0)
-        return false;
-    if (stat(first, &a) != 0 || stat(second, &b) != 0)
-        return strcmp(first, second) == 0;
-    return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
-/* Nothing that is written may replace another output or an input. Merged results may replace one of
- * their parts. */
-static ht_status check_files_differ(const struct invocation *call) {
-    static const char *const names[] = {"output", "csv",     "junit",   "markdown",
-                                        "html",   "results", "baseline"};
-    for (size_t i = 0; i + 1 < COUNT_OF(names); i++) {
-        const char *path = option_text(call, names[i]);
-        const bool may_be_operand =
-            strcmp(names[i], "results") == 0 && option_flag(call, "collect");
-        for (size_t j = i + 1; j < COUNT_OF(names); j++)
-            if (is_same_file(path, option_text(call, names[j])))
-                return USAGE_ERROR(call, "--%s and --%s name the same file", names[i], names[j]);
-        for (size_t j = 0; !may_be_operand && j < call->operand_count; j++)
-            if (is_same_file(path, call->operands[j]))
-                return USAGE_ERROR(call, "--%s would replace %s", names[i], path);
+/* A solver's program and scripts are inputs too, though it is not hardtris that reads them. */
+static ht_status check_solver_files(const struct bench *bench) {
+    for (size_t i = 0; i < bench->job.solvers.count; i++) {
+        json_t *files = json_object_get(bench->results.runs.items[i].record, "file_hashes");
+        for (void *at = json_object_iter(files); at; at = json_object_iter_next(files, at)) {
+            const char *path = json_object_iter_key(at);
+            const int descriptor = open(path, O_PATH | O_CLOEXEC);
+            if (descriptor < 0)
+                continue;
+            const ht_status status =
+                files_check_input(bench->call, path, descriptor, bench->call->error);
+            close(descriptor);
+            TRY(status);
+        }
     }
     return HT_OK;
 }
@@ -278,7 +269,7 @@ static ht_status read_gate(struct bench *bench) {
 /* Reads the baseline and tries the reports' files, so that a slip is found before a long run. */
 static ht_status bench_prepare_reports(struct bench *bench) {
     const struct invocation *call = bench->call;
-    TRY(check_files_differ(call));
+    TRY(check_solver_files(bench));
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         const char *path = option_text(call, formats[i].option);
         struct output trial;
@@ -299,14 +290,13 @@ static ht_status write_reports(struct invocation *call, const struct report *rep
         TRY(report_write_answers(report, option_text(call, "answers"), call->error));
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         const char *path = option_text(call, formats[i].option);
-        struct output output;
+        struct side_file output;
         if (!path)
             continue;
-        TRY(process_open_output(path, &output, call->error));
+        TRY(side_file_open(call, path, "", &output));
         took_standard_output |= output.stream == call->out;
-
         formats[i].write(report, output.stream);
-        TRY(process_close_output(&output, HT_OK, call->error));
+        TRY(side_file_close(call, &output, HT_OK));
     }
     if (option_flag(call, "json"))
         return json_write_line(call->out, report_json(report), call->error);
@@ -318,12 +308,9 @@ static ht_status write_reports(struct invocation *call, const struct report *rep
 static ht_status bench_report(struct bench *bench) {
     struct invocation *call = bench->call;
     struct report report;
-    /* Again, now that the results file exists and so can be known under another name. */
-    TRY(check_files_differ(call));
-    ht_status status = report_build(&bench->results, &bench->stored, &bench->baseline,
+
+    ht_status status = report_build(&bench->results, &bench->stored, &bench->baseline, &bench->gate,
                                     bench->limits, &report, call->error);
-    if (status == HT_OK)
-        status = report_apply_gate(&report, &bench->gate, call->error);
     if (status == HT_OK)
         status = write_reports(call, &report);
     call->exit_code = json_object_size(report.failures)  ? EXIT_FAILED
@@ -358,9 +345,8 @@ static ht_status load_suite(struct bench *bench) {
     for (size_t i = 0; status == HT_OK && i < bench->job.suite.games.count; i++) {
         const struct suite_game *game = &bench->job.suite.games.items[i];
         if (game->double_of)
-            fprintf(stderr, "note: %s is the same game as %s, and both count%s\n", game->name,
-                    game->double_of,
-                    bench->job.suite.is_built_in ? ", since a released suite never changes" : "");
+            fprintf(stderr, "note: %s is the same game as %s, and both count\n", game->name,
+                    game->double_of);
     }
     return status;
 }
@@ -411,6 +397,8 @@ static ht_limits *use_own_limits(struct bench *bench) {
     static ht_limits limits;
     const uint64_t memory = limits_memory(bench->call->limits);
     limits.memory = memory > DEFAULT_MEMORY_LIMIT ? memory : DEFAULT_MEMORY_LIMIT;
+    limits.check_input = bench->call->limits->check_input;
+    limits.input_context = bench->call->limits->input_context;
     process_set_up(&limits);
     bench->limits = &limits;
     return &limits;
@@ -433,23 +421,24 @@ static ht_status collect_results(struct bench *bench) {
     const struct invocation *call = bench->call;
     const char *merged = option_text(call, "results");
     bench->results.keeps_output = merged || option_flag(call, "answers");
-    TRY(bench_prepare_reports(bench));
     for (size_t i = 0; i < call->operand_count; i++)
         TRY(results_read(call->operands[i], bench->limits, &bench->results, call->error));
+    TRY(bench_prepare_reports(bench));
     if (bench->results.runs.count == 0)
         return FAIL(call->error, HT_BAD_INPUT,
                     "%s: found no result, expected what --results or the jobs of --plan wrote",
                     call->operands[0]);
     if (merged)
-        TRY(results_write(&bench->results, merged, call->error));
+        TRY(results_store(&bench->results, merged, call->error));
     return bench_report(bench);
 }
 
 static ht_status run_suite(struct bench *bench) {
     ht_limits *limits = use_own_limits(bench);
-    TRY(bench_prepare_reports(bench));
     TRY(load_suite(bench));
     TRY(bench_read_job(bench));
+    TRY(job_list_runs(&bench->job, true, &bench->results, bench->call->error));
+    TRY(bench_prepare_reports(bench));
     TRY(bench_run(bench, limits));
     return bench_report(bench);
 }
@@ -483,6 +472,7 @@ static ht_status run_mode(struct bench *bench) {
     TRY(results_init(&bench->results, call->error));
     TRY(results_init(&bench->stored, call->error));
     TRY(results_init(&bench->baseline_results, call->error));
+    bench->stored.names = bench->baseline_results.names = &bench->results;
     return mode->run(bench);
 }
 
@@ -515,7 +505,7 @@ static const struct option_spec options[] = {
     {"csv", "FILE", "write a row for each run", OUTPUT_FILE},
     {"junit", "FILE", "write JUnit XML", OUTPUT_FILE},
     {"markdown", "FILE", "write the table for a CI summary", OUTPUT_FILE},
-    {"html", "FILE", "write a page with cactus and scatter plots", OUTPUT_FILE},
+    {"html", "FILE", "write a page with what changed, why runs failed, and plots", OUTPUT_FILE},
     OPTION_JSON,
     {"list", NULL, "list the games, their statuses and how those are known", NULL},
     {"export", "FOLDER", "write the games and an index of answers", OUTPUT_FILE},

@@ -87,7 +87,7 @@ class LieTest(FormulaTest):
         self.assertIn("the suite is wrong: it calls 2 the optimum", self.report("bench", "f.suite", solvers[1], code=1)["failures"][0])
 
     def test_an_outside_checker_has_the_last_word(self):
-        for checker, outcome in (("printf 'c 50%%\\rs VERIFIED\\n%.0s%.0s'", "right"), ("true", "wrong"), ("./absent", "could-not-start"),
+        for checker, outcome in (("printf 'c 50%%\\rs VERIFIED\\n%.0s%.0s'", "right"), ("true", "unknown"), ("false", "wrong"), ("./absent", "could-not-start"),
                                  ("sh -c 'echo s NOT VERIFIED' {cnf} {proof}", "wrong"), ("sh -c 'kill -SEGV $$'", "unknown")):
             with self.subTest(checker):
                 self.check("no", f"{LIAR} bare-proof {{cnf}} {{proof}}", outcome, "", "--proof-checker", checker)
@@ -103,6 +103,73 @@ class LieTest(FormulaTest):
             self.assertEqual(self.report("bench", "--collect", plan, code=int(outcome == "wrong"))["runs"][0]["outcome"], outcome)
         self.assertGreaterEqual(self.records("a/job-1.jsonl")[0]["proof_seconds"], 0.3)
         self.assertIn("--time=251\n", (self.folder / "b" / "slurm.sh").read_text())
+
+
+class WordsTest(FormulaTest):
+    """The words and exit codes are those in the programs' own sources."""
+
+    def script(self, name, out, err="", code=0):
+        self.write(f"{name}.out", out)
+        self.write(f"{name}.err", err)
+        return f"sh -c 'cat {name}.out; cat {name}.err >&2; touch \"$2\"; exit {code}' sh"
+
+    def test_only_a_refutation_proves_a_no_and_only_a_rejection_is_wrong(self):
+        solver = self.script("solver", "s UNSATISFIABLE\n") + " {cnf} {proof}"
+        for out, err, code, outcome in (
+            # drat-trim and lrat-check
+            ("\rs VERIFIED\n" + "c statistics\n" * 2000, "", 0, "right"),
+            ("\rc trivial UNSAT\ns VERIFIED\n", "", 1, "right"),
+            ("c VERIFIED\n", "", 0, "right"),
+            ("\rc VERIFIED derivation: all lemmas preserve satisfiability\n\rs DERIVATION\n", "", 1, "wrong"),
+            ("\ns NOT VERIFIED\n", "", 1, "wrong"),
+            ("c NOT VERIFIED\n", "", 1, "wrong"),
+            ("s TIMEOUT\n", "", 0, "unknown"),
+            ("c MEMOUT: reallocation of proof list failed\n", "", 0, "unknown"),
+            ("\rs MEMORY ALLOCATION ERROR\n", "", 1, "unknown"),
+            ("usage: drat-trim [INPUT] [<PROOF>] [<option> ...]\n", "", 0, "unknown"),
+            # cake_lpr
+            ("s VERIFIED UNSAT\n", "", 0, "right"),
+            ("", "c Checking failed at line: 1. Reason: x\n", 0, "wrong"),
+            ("", "c empty clause not derived at end of proof\n", 0, "wrong"),
+            ("", "CakeML heap space exhausted.\n", 1, "unknown"),
+            # VeriPB
+            ("s VERIFIED UNSATISFIABLE\r\n", "", 0, "right"),
+            ("s VERIFIED BOUNDS INF <= obj <= INF\n", "", 0, "right"),
+            ("s VERIFIED BOUNDS 0 <= obj <= INF\n", "", 0, "wrong"),
+            ("s VERIFIED NO CONCLUSION\n", "", 0, "wrong"),
+            ("s VERIFIED SATISFIABLE\n", "", 0, "wrong"),
+            ("s VERIFIED OUTPUT DERIVABLE\n", "", 0, "unknown"),
+            ("s VERIFIED UNSATISFIABLE\nWarning: The proof used unchecked assumptions.\n", "", 0, "wrong"),
+            ("", "Error: Checking error at proof:3\n", 1, "wrong"),
+            ("", "ERROR:root:MemoryError, probably out of memory.\n", 3, "unknown"),
+            # timeout(1)
+            ("", "", 124, "unknown"),
+        ):
+            with self.subTest(out=out[:70], err=err):
+                self.check("no", solver, outcome, "", "--proof-checker", self.script("checker", out, err, code))
+
+    @unittest.skipUnless(shutil.which("picosat"), "needs picosat")
+    def test_verified_bounds_must_reach_the_solver_s_cost(self):
+        solver = f"sh -c 'touch \"$2\"; \"$@\" | tee said' sh {LIAR} honest {{wcnf}}".replace('"$2"', "{proof}")
+        for less, outcome in ((0, "right"), (1, "wrong")):
+            self.write("checker", f"cost=$(sed -n 's/^o //p' said); echo \"s VERIFIED BOUNDS $((cost - {less})) <= obj <= $cost\"")
+            self.check("short", solver, outcome, "", "--proof-checker", "sh checker")
+
+    def test_a_solver_at_its_own_limit_gave_up(self):
+        for out, outcome in (("s TIMELIMIT\n", "unknown"), ("c UNKNOWN\nc exit 0\n", "unknown"), ("s INDETERMINATE\n", "unknown"), ("s MEMOUT\n", "out-of-memory")):
+            for form in ("{opb}", "{game}"):
+                with self.subTest(out, form=form):
+                    self.check("yes", f"{self.script('solver', out)} {form} ignored", outcome)
+
+    @unittest.skipUnless(shutil.which("cbc"), "needs cbc")
+    def test_scip_s_progress_is_no_answer(self):
+        progress = "".join(f"{letter} 0.1s|     1 |     0 |   112 | 0.000000e+00 |\n" for letter in "osvc*") + "\nSCIP Status        : "
+        self.check("no", self.script("scip", progress + "problem is solved [infeasible]\n") + " {lp} ignored", "unconfirmed-no")
+        self.check("no", self.script("scip", progress + "solving was interrupted [time limit reached]\nno solution available\n") + " {lp} ignored", "unknown")
+        self.write("progress", progress + "problem is solved [optimal solution found]\n")
+        self.write("scip", """cbc "$1" solve solution found >/dev/null; cat progress
+awk 'NR == 1 { print "objective value:", $NF } $2 ~ /^x/ { print $2, $3, "(obj:0)" } END { print "\\nStatistics" }' found""")
+        self.check("best", "sh scip {lp}", "right")
 
 
 class FormatTest(FormulaTest):

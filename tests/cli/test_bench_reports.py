@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -140,3 +141,73 @@ class BaselineTest(BenchTest):
         run("", "--results", "old.jsonl", code=0)
         self.assertNotIn("note", run("true", "--baseline", "old.jsonl", "--noise", 60, code=0))
         self.assertIn("has lost", run("exit 1", "--baseline", "old.jsonl", code=1))
+
+
+class WhyTest(BenchTest):
+    """The report says what changed, and why it failed."""
+
+    def page(self, *options, code):
+        self.hardtris("bench", *options, "--html", "a.html", code=code)
+        return (self.folder / "a.html").read_text(encoding="utf-8")
+
+    def section(self, page, heading):
+        return [text.strip() for text in Page(page.split(f"<h2>{heading}</h2>")[1].split("<h2>")[0]).texts if text.strip()]
+
+    def test_every_format_has_the_old_time_and_the_ratio(self):
+        self.store("old.jsonl", {}, {"game": "h"}, {"game": "i", "wall_seconds": 8}, {"game": "j"})
+        self.store("new.jsonl", {"wall_seconds": 3}, {"game": "h"} | TIMED_OUT, {"game": "i", "wall_seconds": 2}, {"game": "j", "wall_seconds": 1.1})
+        options = ("--collect", "new.jsonl", "--baseline", "old.jsonl")
+        page = self.page(*options, "--markdown", "a.md", "--csv", "a.csv", code=1)
+        self.assertEqual(self.section(page, "What changed")[4:-1], ["g", "s", "3.000 s", "1.000 s", "3.00", "h", "s", "timed-out", "1.000 s", "-",
+                                                                   "i", "s", "2.000 s", "8.000 s", "0.25"])
+        self.assertIn("was 1.000 s, ×1.10", self.section(page, "Games"))
+        self.assertIn("| g | s | 3.000 s | 1.000 s | 3.00 |", (self.folder / "a.md").read_text())
+        self.assertEqual([(row["baseline_seconds"], row["ratio"]) for row in csv.DictReader((self.folder / "a.csv").read_text().splitlines())][:2],
+                         [("1.000000", "3.00"), ("1.000000", "")])
+        self.assertEqual([(run["baseline_seconds"], run.get("ratio")) for run in self.report("bench", *options, code=1)["runs"]][:3], [(1, 3), (1, None), (8, 0.25)])
+        self.assertRegex(self.hardtris("bench", *options, code=1).stdout, r" 4 +10.00 +6.10 +0.61 ")
+
+    def test_it_says_whether_the_gate_passed(self):
+        self.store("r.jsonl", {}, {"game": "h"} | TIMED_OUT)
+        self.assertIn("passed: each solver solves at least 1 game\n", self.hardtris("bench", "--collect", "r.jsonl", "--require", 1).stdout)
+        self.assertIn("The gate passed", self.page("--collect", "r.jsonl", code=0))
+        said = self.section(self.page("--collect", "r.jsonl", "--require", 1, "--fail-on", "timed-out", code=1), "The gate failed")
+        self.assertEqual(said[2:6], ["Met:", "each solver solves at least 1 game.", "Not met:", "no run has the outcome timed-out."])
+        self.store("r.jsonl", {}, {"game": "h", "outcome": "missing"})
+        self.assertIn("did not pass: runs are missing", self.page("--collect", "r.jsonl", code=3))
+
+    def test_equal_causes_are_grouped_and_time_outs_are_among_them(self):
+        crash = {"outcome": "crashed", "answer": "unknown"}
+        self.store("r.jsonl", *({"game": name, "detail": f"bad /tmp/hardtris-{name * 6}/input.cnf"} | crash for name in "abc"),
+                   {"game": "d", "detail": "signal 11"} | crash, *({"game": name} | TIMED_OUT for name in "ef"))
+        self.assertEqual(self.section(self.page("--collect", "r.jsonl", "--fail-on", "timed-out", code=1), "Why runs failed"), [
+            "s: timed-out on 2 games", "e, f", "it reached the time limit of 10 s",
+            "s: crashed on 3 games", "a, b, c", "bad /tmp/hardtris-aaaaaa/input.cnf", "s: crashed on 1 game", "d", "signal 11"])
+
+    def test_a_reason_on_standard_output_is_kept_without_its_escape_codes(self):
+        self.write("mine.sh", r"printf '\033]0;title\007\033[1;31mlicence\033(B\033[m expired\n\033[0m'; echo warming up >&2; exit 2")
+        for _ in ("run", "resumed"):
+            page = self.page("own.suite", "--solver", "s=sh mine.sh {game}", "--results", "r.jsonl", code=0)
+            self.assertEqual(self.section(page, "Why runs failed").count("licence expired"), 1)
+
+    def test_the_bad_column_comes_first(self):
+        self.store("r.jsonl", {"solver": "fast"}, {"solver": "slow"} | TIMED_OUT, {"solver": "liar", "outcome": "wrong"})
+        page = self.page("--collect", "r.jsonl", code=1)
+        self.assertEqual(self.section(page, "Solvers")[:3], ["solver", "wrong", "timed-out"])
+        self.assertEqual(self.section(page, "Games")[1:5], ["game", "liar", "slow", "fast"])
+
+    def test_text_has_a_contrast_of_4_5(self):
+        def luminance(colour):
+            parts = [int(digits * (2 // len(digits)), 16) / 255 for digits in re.findall("." * (len(colour) // 3), colour)]
+            return sum(weight * (part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4) for weight, part in zip((0.2126, 0.7152, 0.0722), parts))
+
+        self.store("r.jsonl", {})
+        page = self.page("--collect", "r.jsonl", code=0)
+        self.assertNotRegex(page, r"[ {]color: (?!var)")
+        schemes = [dict(re.findall(r"--([\w-]+): #(\w+)", block)) for block in re.findall(r":root \{.*?\}", page)]
+        self.assertEqual(len(schemes), 2)
+        for scheme in schemes:
+            for text in ("ink", "faint", "bad", "warn", "good"):
+                for ground in ("paper", "panel", "bad-paper"):
+                    dark, light = sorted(luminance(scheme[name]) + 0.05 for name in (text, ground))
+                    self.assertGreaterEqual(light / dark, 4.5, (text, ground))

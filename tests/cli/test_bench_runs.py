@@ -1,5 +1,6 @@
 """Running solvers, honest and not."""
 
+import json
 import os
 import shutil
 import signal
@@ -155,7 +156,7 @@ class GradingTest(BenchTest):
             (("--filter", "absent"), "no game matches"),
             (("--time-limit", "0"), "--time-limit"),
             (("--list", "--jobs", "2"), "does not go with --list"),
-            (("--results", "a", "--baseline", "a"), "same file"),
+            (("--results", "a", "--baseline", "a"), "would replace"),
             (("--csv", "own.suite"), "would replace"),
             (("--baseline", "absent"), "cannot open"),
         ):
@@ -219,6 +220,27 @@ class ResumeTest(BenchTest):
         self.assertIn("the hash for yes", self.hardtris(*same, code=2).stderr)
         self.assertEqual(len(self.records()), 4)
 
+    def test_a_change_to_any_file_of_the_command_is_refused(self):
+        scripts = {"mine.sh": '"$HARDTRIS" solve "$1"; echo $$ >>log\n', "settings": "", "check.sh": ""}
+        for command, changed, *more in (("sh mine.sh {game} log", "mine.sh"), ("env A=1 sh mine.sh {game} --with=settings", "settings"),
+                                        ("sh -c 'sh ./mine.sh \"$1\" 2>>log' sh {game}", "mine.sh"),
+                                        ("sh mine.sh {game} {proof}", "check.sh", "--proof-checker", "sh check.sh")):
+            with self.subTest(command):
+                for name, text in (scripts | {"r.jsonl": ""}).items():
+                    self.write(name, text)
+                run = ("bench", "own.suite", "--filter", "yes", "--filter", "open-a", "--results", "r.jsonl", "--solver", f"s={command}", *more)
+                self.hardtris(*run)
+                self.write("log", "which the solver writes, and so may change")
+                self.assertIn("already holds 2", self.hardtris(*run).stderr)
+                self.write(changed, scripts[changed] + "true\n")
+                self.assertRegex(self.hardtris(*run, code=2).stderr, f"cannot resume: .*{changed}, which s uses")
+
+    def test_results_without_the_hashes_of_scripts_resume_with_a_note(self):
+        run = ("bench", "own.suite", "--filter", "yes", "--results", "r.jsonl", "--solver", f"s=bash {FAKE} counts {{game}}")
+        self.hardtris(*run)
+        self.write("r.jsonl", json.dumps({key: value for key, value in self.records()[0].items() if key != "file_hashes"}))
+        self.assertIn("a change to another of its files would not show", self.hardtris(*run).stdout)
+
     def test_a_run_that_could_not_start_is_made_again(self):
         arguments = ("bench", "own.suite", "--results", "r.jsonl", "--solver", "s=./mine counts {game}")
         self.hardtris(*arguments, code=1)
@@ -234,6 +256,47 @@ class ResumeTest(BenchTest):
 
     def test_a_full_disk_stops_the_run(self):
         self.assertIn("No space left", self.hardtris("bench", "own.suite", "--results", "/dev/full", code=3).stderr)
+
+
+class KeepingTest(BenchTest):
+    def files(self):
+        return {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
+
+    def refused(self, *arguments):
+        before = self.files()
+        said = self.hardtris("bench", *arguments, code=2).stderr
+        self.assertEqual(self.files(), before)
+        return said
+
+    def test_collecting_adds_to_a_results_file(self):
+        old = self.store("c.jsonl", {"game": "old"}, {"game": "both"}).read_text()
+        self.store("b.jsonl", {"game": "new"}, {"game": "both", "wall_seconds": 2})
+        for operands in (["b.jsonl"], ["b.jsonl"], ["b.jsonl", "c.jsonl"]):
+            self.assertIn("made twice", self.hardtris("bench", "--collect", *operands, "--results", "c.jsonl").stdout)
+            self.assertTrue((self.folder / "c.jsonl").read_text().startswith(old))
+            self.assertEqual([record["game"] for record in self.records("c.jsonl")], ["old", "both", "new"])
+        self.store("b.jsonl", {"game": "both", "outcome": "wrong"})
+        self.hardtris("bench", "--collect", "b.jsonl", "--results", "c.jsonl", code=1)
+        self.assertEqual(outcomes(self.report("bench", "--collect", "c.jsonl", code=1))["s", "both"], "wrong")
+        self.store("b.jsonl", {"game": "newer"}, {"game": "old", "hash": "2"})
+        self.assertIn("c.jsonl: cannot add to it", self.refused("--collect", "b.jsonl", "--results", "c.jsonl"))
+        self.assertIn("won.game:1:", self.refused("--collect", "b.jsonl", "--results", "won.game"))
+
+    def test_an_export_replaces_no_other(self):
+        for form in ("wcnf.gz", "wcnf.gz", "lp"):
+            self.hardtris("bench", "formulas", "--filter", "sz-203", "--export", "out", "--format", form)
+        self.assertIn("out/sz-203.wcnf.gz", self.refused("formulas", "--filter", "sz-203", "--export", "out", "--format", "wcnf22.gz"))
+        self.assertIn("out/index.tsv", self.refused("own.suite", "--export", "out"))
+        self.game("meta note mine\n" + WON, "won.game")
+        self.assertIn("won.game", self.refused("won.game", "--export", "."))
+
+    def test_no_output_replaces_what_a_suite_or_a_solver_needs(self):
+        self.write("mine.sh", "echo s UNKNOWN")
+        self.write("jobs.txt", "my own")
+        for options in (("--csv", "won.game"), ("--html", "lost.game"), ("-o", "won.game"), ("--list", "-o", "won.game"), ("--plan", "."),
+                        ("--solver", "s=sh mine.sh {game}", "--junit", "mine.sh")):
+            with self.subTest(options):
+                self.assertIn("would replace", self.refused("own.suite", *options))
 
 
 class PlanTest(BenchTest):

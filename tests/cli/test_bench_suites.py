@@ -7,9 +7,9 @@ import unittest
 from bench_harness import BenchTest, outcomes
 from harness import ROOT, SANITIZED, table
 
-FAMILIES = {"raw", "normal", "perfect", "random", "narrow", "few", "drop"}
+FAMILIES = {"raw", "normal", "perfect", "random", "slim", "few", "drop"}
 # Stored results name their games by hash, so these may change only when a game is added.
-DIGESTS = {"smoke": "fed38b3b75ecb940", "ci": "91daf74109d1e812", "hard": "76fb2c9c9cdd88e4", "formulas": "62015bd7e9c5d8cb"}
+DIGESTS = {"smoke": "dd6a6f954b7e6474", "ci": "3bbdda38ad7de6d5", "hard": "bb05ae5811aa9dec", "formulas": "b2b066fb17ca5fd9"}
 
 
 class BuiltInSuiteTest(BenchTest):
@@ -40,6 +40,16 @@ class BuiltInSuiteTest(BenchTest):
     @unittest.skipIf(SANITIZED, "too slow")
     def test_hard_is_made_byte_for_byte(self):
         self.check_suite("hard")
+
+    def test_results_from_before_a_family_was_renamed_still_count(self):
+        run = ("bench", "smoke", "--filter", "slim", "--solver", "search")
+        self.hardtris(*run, "--results", "new.jsonl")
+        self.write("old.jsonl", (self.folder / "new.jsonl").read_text().replace("slim-", "narrow-"))
+        self.assertIn("already holds 2 of the 2", self.hardtris(*run, "--results", "old.jsonl").stderr)
+        self.assertEqual([run["baseline_outcome"] for run in self.report(*run, "--baseline", "old.jsonl", "--noise", 60)["runs"]], ["right"] * 2)
+        self.assertEqual(len(self.report("bench", "--collect", "old.jsonl", "new.jsonl")["runs"]), 2)
+        self.store("own.jsonl", {"game": "narrow-1"}, {"game": "slim-1", "hash": "2"})
+        self.assertEqual(len(self.report("bench", "--collect", "own.jsonl")["runs"]), 2)
 
     def test_all_three_engines_get_smoke_right(self):
         report = self.report("bench", "smoke", "--time-limit", 200)
