@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
-#include <iconv.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,75 +15,31 @@ enum {
     /* Parsed, a file takes up to about this many times its size. */
     PARSED_GROWTH = 16,
     WAIT_MILLISECONDS = 50,
-    DOS_END_OF_FILE = 0x1a,
+    BYTE_ORDER_MARK = 0xfeff,
 };
 
 /* Lines, columns and moves are counted in 32 bits. */
 #define MAX_FILE_SIZE ((size_t)1 << 30)
 
-static bool starts_with(const char *bytes, size_t size, const char *prefix, size_t length) {
-    return size >= length && memcmp(bytes, prefix, length) == 0;
+static bool is_utf16(const char *bytes, size_t size) {
+    return size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
 }
 
-/* By the BOM, or by the zeros of a first character that is ASCII. NULL for a narrow encoding. */
-static const char *wide_encoding(const char *bytes, size_t size) {
-    if (size >= 4 && (memcmp(bytes, "\0", 2) == 0 || memcmp(bytes + 2, "\0", 2) == 0))
-        return bytes[0] ? "UTF-32LE" : "UTF-32BE";
-    if (size >= 2 && (!bytes[1] || starts_with(bytes, size, "\xff\xfe", 2)))
-        return "UTF-16LE";
-    return size >= 2 && (!bytes[0] || starts_with(bytes, size, "\xfe\xff", 2)) ? "UTF-16BE" : NULL;
-}
-
-/* Fills text->bytes, which has room. False if it stopped at bytes that are not in `encoding`. */
-static bool convert(const char *encoding, const char *bytes, size_t size, struct text *text) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return false;
-    /* iconv does not write through this pointer, though its type allows it. */
-    union {
-        const char *given;
-        char *wanted;
-    } input = {bytes};
-    char *output = text->bytes;
-    size_t room = 3 * size;
-    const bool whole = iconv(converter, &input.wanted, &size, &output, &room) != (size_t)-1;
-    text->size = (size_t)(output - text->bytes);
-    iconv_close(converter);
-    return whole;
-}
-
-/* What editors put in place of what was typed. No replacement is longer than its original. */
-static const struct {
-    const char *saved;
-    const char *meant;
-} substitutes[] = {
-    {"\r\r\n", "\n"},   {"\r\n", "\n"},   {"\r", "\n"},     {"\f", " "},       {"\v", " "},
-    {"\xc2\x85", "\n"}, {"\u2028", "\n"}, {"\u2029", "\n"}, {"\u00a0", " "},   {"\u2002", " "},
-    {"\u2003", " "},    {"\u2007", " "},  {"\u2009", " "},  {"\u202f", " "},   {"\u3000", " "},
-    {"\ufeff", ""},     {"\u200b", ""},   {"\u2060", ""},   {"\u2026", "..."},
-};
-
-/* Copies one character, or what it stands for, and returns how many bytes it read. */
-static size_t copy_character(const char *from, size_t left, char **to) {
-    const bool plain = (*from >= ' ' && *from <= '~') || *from == '\n';
-    for (size_t i = 0; !plain && i < COUNT_OF(substitutes); i++) {
-        const size_t length = strlen(substitutes[i].saved);
-        if (starts_with(from, left, substitutes[i].saved, length)) {
-            for (const char *meant = substitutes[i].meant; *meant; meant++)
-                *(*to)++ = *meant;
-            return length;
-        }
-    }
-    *(*to)++ = *from;
-    return 1;
-}
-
-static void normalise(struct text *text) {
+/* Leaves the readers one line end and one kind of space, beside the tab. */
+static void unify_spaces(struct text *text) {
     char *to = text->bytes;
-    for (size_t at = 0; at < text->size;)
-        at += copy_character(text->bytes + at, text->size - at, &to);
-    if (to > text->bytes && to[-1] == DOS_END_OF_FILE)
-        to--;
+    for (const char *at = text->bytes; *at;) {
+        const gunichar code = (*at & 0x80) ? g_utf8_get_char(at) : (gunichar)*at;
+        const char *next = g_utf8_next_char(at);
+        if (code == '\r' && *next != '\n')
+            *to++ = '\n';
+        else if (code > 0x7f && g_unichar_isspace(code))
+            *to++ = ' ';
+        else if (code != '\r' && code != BYTE_ORDER_MARK)
+            while (at < next)
+                *to++ = *at++;
+        at = next;
+    }
     *to = '\0';
     text->size = (size_t)(to - text->bytes);
 }
@@ -105,28 +60,28 @@ ht_status text_decode(const char *bytes, size_t size, const char *name, struct t
     *text = (struct text){.name = name};
     if (size > MAX_FILE_SIZE)
         return FAIL(error, HT_LIMIT, "%s: the file is larger than the limit of 1 GiB", name);
-    const char *encoding = wide_encoding(bytes, size);
-    if (!encoding && !g_utf8_validate_len(bytes, size, NULL))
-        encoding = "CP1252";
-    text->bytes = calloc((encoding ? 3 * size : size) + 1, 1);
+    gsize length = 0;
+    /* A byte that is no UTF-8, such as an accent from Windows, becomes U+FFFD. That does no harm in
+     * a heading or a comment, and anywhere else the reader reports it. */
+    const size_t before_nul = size > 0 ? strnlen(bytes, size) : 0;
+    text->bytes = is_utf16(bytes, size) ? g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, &length, NULL)
+                                        : g_utf8_make_valid(size > 0 ? bytes : "", (gssize)before_nul);
     if (!text->bytes)
-        return FAIL_NO_MEMORY(error);
-    const bool whole = !encoding || convert(encoding, bytes, size, text);
-    if (!encoding && size > 0)
-        memcpy(text->bytes, bytes, text->size = size);
-    normalise(text);
-    if (whole && strlen(text->bytes) == text->size)
+        return FAIL_AT(error, name, ((struct position){1, 1}), "a broken character in UTF-16, expected text");
+    const bool is_whole = is_utf16(bytes, size) ? strlen(text->bytes) == length : before_nul == size;
+    unify_spaces(text);
+    if (is_whole)
         return HT_OK;
     const struct position position = position_of_first_nul(text->bytes);
     text_release(text);
     return FAIL_AT(error, name, position,
-                   "binary data or a broken character, expected text in UTF-8 or UTF-16");
+                   "found binary data, expected text in UTF-8, or in UTF-16 with a byte order mark");
 }
 
 /* Looks at the first chunk, so that an endless device is not read to the memory limit. */
 static bool is_plainly_binary(const char *bytes, size_t size) {
     return size >= CHUNK_SIZE &&
-           (wide_encoding(bytes, size) ? memmem(bytes, CHUNK_SIZE, "\0\0\0\0\0\0\0\0", 8)
+           (is_utf16(bytes, size) ? memmem(bytes, CHUNK_SIZE, "\0\0\0\0\0\0\0\0", 8)
                                        : memchr(bytes, 0, CHUNK_SIZE));
 }
 
@@ -186,7 +141,7 @@ ht_status text_read(const char *path, const ht_limits *limits, struct text *text
 }
 
 void text_release(struct text *text) {
-    free(text->bytes);
+    g_free(text->bytes);
     text->bytes = NULL;
     text->size = 0;
 }

@@ -20,5 +20,5 @@ ht_status read_numbers(struct invocation *call, const char *path, ht_instance **
     TRY(option_pass(call, "column"));
     TRY(option_pass(call, "instance"));
     TRY(option_pass_stream(call, "notes", call->notes));
-    return ht_instance_read_with(path, call->passed, call->limits, instance, call->error);
+    return ht_instance_read(path, call->passed, call->limits, instance, call->error);
 }

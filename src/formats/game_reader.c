@@ -30,6 +30,10 @@ static ht_status read_goal(struct scanner *scanner, ht_game *game) {
                : HT_OK;
 }
 
+static ht_status read_most_pieces(struct scanner *scanner, ht_game *game) {
+    return scanner_integer(scanner, "a number of pieces", 1, INT32_MAX, &game->most_pieces);
+}
+
 static void skip_to_gap(struct scanner *scanner) {
     while (!scanner_at_gap(scanner))
         scanner_advance(scanner);
@@ -67,6 +71,7 @@ static const struct header_line {
 } header_lines[] = {
     {"size", read_size, false},
     {"goal", read_goal, false},
+    {"most-pieces", read_most_pieces, false},
     {"meta", read_meta, true},
 };
 
@@ -125,11 +130,15 @@ static ht_status read_game(struct scanner *scanner, ht_game *game) {
     TRY(board_read(scanner, game->height, &game->board));
     if (!scanner_take_word(scanner, "pieces"))
         return SCANNER_EXPECTED(scanner, "'pieces' (was the file cut short?)");
+    const struct position position = scanner->position;
     struct queue_reading queue = {.kinds = game->rules.rotation->kinds};
     const struct leaf_reader reader = {"end", read_piece, &queue, ends_queue};
     const ht_status status = repeat_read(scanner, &reader, &queue.pieces);
     game->pieces = repeat_finish(&queue.pieces);
     TRY(status);
+    if (game->pieces && game->most_pieces > 0 && mpz_cmp_si(game->pieces->length, game->most_pieces) > 0)
+        return SCANNER_FAIL(scanner, position, "found %s pieces, expected at most %d, as the line 'most-pieces' says",
+                            big_text(game->pieces->length).text, (int)game->most_pieces);
     return game->pieces ? scanner_file_end(scanner) : FAIL_NO_MEMORY(scanner->error);
 }
 

@@ -19,6 +19,8 @@ static void write_header(const ht_game *game, FILE *stream) {
     if (goal_has_number(game->goal))
         gmp_fprintf(stream, " %Zd", game->goal_number);
     fputc('\n', stream);
+    if (game->most_pieces > 0)
+        fprintf(stream, "most-pieces %d\n", (int)game->most_pieces);
     for (size_t i = 0; i < game->meta.count; i++) {
         const struct meta_line *line = &game->meta.items[i];
         fprintf(stream, "meta %s%s%s\n", line->key, *line->value ? " " : "", line->value);

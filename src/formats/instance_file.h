@@ -4,7 +4,6 @@
 
 #include "base/json.h"
 #include "base/scanner.h"
-#include "formats/numbers/options.h"
 #include "game/instance.h"
 
 /* Reads from the scanner to the end of its text. */

@@ -21,6 +21,7 @@ struct ht_game {
     enum goal goal;
     mpz_t goal_number;
     struct repeat *pieces; /* leaves are enum piece */
+    int64_t most_pieces;   /* 0, or the length to which any other queue for this game is cut */
     ARRAY_OF(struct meta_line) meta;
     char *name; /* of the file, or NULL */
 };

@@ -71,7 +71,7 @@ class FumenTest(CommandTest):
 
     def test_hold_comes_from_the_quiz(self):
         head, _, pieces, notes = self.read(quiz("#Q=[T](I)OS"))
-        self.assertEqual((pieces, head[4:]), ("TIOS", ["hold yes", "goal survive"]))
+        self.assertEqual((pieces, head[4:]), ("TIOS", ["hold yes", "goal perfect 2", "most-pieces 7"]))
         self.assertIn("the held T comes first", notes)
         self.assertEqual(self.read(quiz("#Q=[T](I)OS"), "--hold", "no")[2], "IOST")
         game = self.game("size 10 27\nrotation srs+\nentry any\nhold yes\ngoal perfect 2\nboard\n(######....)*2\npieces\nSOOT", "b.game")
@@ -83,7 +83,7 @@ class FumenTest(CommandTest):
 
     def test_pages_that_hold_does_not_explain_are_dealt_as_played(self):
         head, _, pieces, notes = self.read(HOLD)
-        self.assertEqual((pieces, head[4]), ("OOIT", "goal rows 2"))
+        self.assertEqual((pieces, head[4]), ("OOIT", "goal perfect 2"))
         self.assertIn("the held T", notes)
         self.assertIn("page 1 departs from the queue", notes)
         self.assertEqual(self.played(HOLD)[0]["pieces"], 2)
@@ -121,7 +121,7 @@ class FumenTest(CommandTest):
         self.assertEqual(self.played(T_SPIN)[0]["rows"], 3)
 
     def test_a_comment_stays_one_meta_line(self):
-        self.assertEqual(self.read(COMMENT)[0][5:], ["meta comment é テ😀 end / /x"])
+        self.assertEqual(self.read(COMMENT)[0][6:], ["meta comment é テ😀 end / /x"])
 
     def test_long_random_plays_come_back_the_same(self):
         chance = random.Random(1)
@@ -139,7 +139,7 @@ class FumenTest(CommandTest):
 
     def test_a_string_cut_anywhere_is_refused(self):
         for length in range(5, len(CLEAR)):
-            done = self.hardtris("fumen", CLEAR[:length], code=(0, 2))
+            done = self.hardtris("fumen", CLEAR[:length], "--goal", "clear", code=(0, 2))
             if done.returncode == 0:
                 self.assertEqual(CLEAR[length:].replace("?", "")[:2], "vh", "only between two pages")
             else:
@@ -179,8 +179,8 @@ class FumenTest(CommandTest):
 
     def test_what_is_guessed_is_said(self):
         head, _, pieces, notes = self.read(FILES / "spare-piece.fumen")
-        self.assertEqual((head[4:], len(pieces)), (["goal survive"], 3))
-        self.assertRegex(notes, "'survive'.*--goal perfect.*--hold yes")
+        self.assertEqual((head[4:], len(pieces)), (["goal perfect 2", "most-pieces 4"], 3))
+        self.assertRegex(notes, "'perfect 2'.*--goal.*--hold yes")
         self.assertEqual(self.read(FILES / "spare-piece.fumen", "--goal", "perfect", "--hold", "yes")[0][4:], ["hold yes", "goal perfect 1"])
         self.assertRegex(self.read(FILES / "comment-is-no-queue.fumen")[3], "comment.* L is taken for the queue")
 
@@ -213,6 +213,24 @@ class FumenTest(CommandTest):
             self.hardtris("solve", "-", stdin=game, code=10)
         self.hardtris("solve", "-", stdin=self.hardtris("fumen", FILES / "field.txt", "--queue", "LSL").stdout, code=20)
         self.hardtris("solve", "-", stdin=self.hardtris("fumen", FILES / "field.txt", "--queue", "LSL", "--hold", "yes").stdout, code=10)
+
+    def test_players_files_give_the_players_numbers(self):
+        """The fractions are solution-finder's."""
+        two_rows = self.write("field.txt", "2\nXXX____XXX\nXXX____XXX\n")
+        for source, options, queues, fraction in (
+                ("v115@9gC8DeG8CeH8BeG8CeC8JeAgH", [], "*p4", "514/840"), ("v115@9gF8DeF8DeF8DeJ8JeAgH", ["--goal", "perfect 4"], "*p4", "356/840"),
+                ("v115@9gF8DeF8DeF8DeJ8JeAgH", [], "*p4", "356/840"), (two_rows, [], "*p7", "0/5040"), (two_rows, ["--goal", "perfect"], "*p7", "0/5040"),
+                ("v115@RhC8DeF8DeC8JeAgH", ["--goal", "perfect 2"], "*p7", "0/5040"), (two_rows, [], "[OT][OT][OT]IIII", "4/8")):
+            self.hardtris("fumen", source, "--hold", "yes", *options, "-o", "a.game")
+            self.assertEqual(self.hardtris("chance", "a.game", "--queues", queues).stdout, fraction + "\n", (source, options))
+        self.hardtris("solve", "-", stdin=self.hardtris("fumen", two_rows, "--queue", "IIIIIIII").stdout, code=10)
+        self.hardtris("solve", "-", stdin=self.hardtris("fumen", two_rows, "--queue", "IOTJLSZ", "--hold", "yes").stdout, code=20)
+        self.assertIn("goal perfect 6", self.read(quiz("6 -p *p7"))[0])
+        self.assertIn("most-pieces", self.hardtris("show", self.game("size 4 4\nmost-pieces 1\nboard\npieces\nOO"), code=2).stderr)
+
+    def test_a_goal_that_nothing_could_fail_is_never_chosen(self):
+        self.assertIn("goal height", self.read(MIRROR)[0][4])
+        self.assertRegex(self.hardtris("fumen", MIRROR, "--queue", "IOTJLSZ", code=2).stderr, "show no goal.*--goal 'pieces 1'")
 
     def test_fields_of_solution_finder(self):
         head, rows, _, _ = self.read("-", stdin=f"# old\r\n# {CLEAR}\r\n4 # rows\r\n__________\r\nZZ____LLLI\r\nXXXXXXXXXX\r\nx________x # last")

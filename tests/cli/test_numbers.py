@@ -52,7 +52,6 @@ class Numbers(CommandTest):
 
     def test_titles_labels_and_headings(self):
         for text in ("The numbers are 4 4 5 3 4 6", "numbers: 4 4 5\n3 4 6", "mine = [4, 4, 5,\n 3, 4, 6]", "mine: 4 4 5 3 4 6\n13", "Instance 7\n4 4\n5 3\n4 6", "Item sizes\n4,4\n5,3\n4,6", "easy, mine\n4 4\n5 3\n4 6",
-                    
                      "Saved 2026-12-25 10:30\n" + COLUMN, "Date: 25 12 2026\nsize\n" + COLUMN, "n = 6, s = 2, T = 13\n4 4 5 3 4 6", "a,b\n4,4\n5,3\n4,6",
                      "small,medium,large\n4,4,5\n3,4,6", "item 1;item 2;item 3\n4;4;5\n3;4;6", "Instance 7,,\nx,y,z\n4,4,5\n3,4,6", "Size 1 Size 2 Size 3\n4 4 5\n3 4 6",
                      "a = 4 4 5 3 4 6, T = 13", "6 13\n4 4 5 3 4 6", "t6\n13 6 2\n" + COLUMN):
@@ -75,10 +74,14 @@ class Numbers(CommandTest):
     def test_what_fits_two_layouts_or_none(self):
         for text, place, cause, *options in (
                 ("x,4,6\n4,4,4", "1:1", "row of data"), ("a,b,c\nx,y,6\n4,4,4", "2:1", "row of data"), ("NaN\nNaN\nNaN\n4\n4\n5", "1:1", "row of data"),
-                ("size\nl0\n13\n4\n4\n5", "2:1", "row of data"), ("Seeds 7 8 9\n4 4 5", "1:1", "row of data"), ("p: 4 4 5\nq: 3 4 6", "1:1", "row of data"),
+                ("size\nl0\n13\n4\n4\n5", "2:1", "row of data"), ("Seeds 7 8 9\n4 4 5", "1:1", "row of data"), ("X: 1 1 7\nY: 4 4 4\nZ: 2 5 8", "2:1", "separate lists is another problem"),
+                ("4\n13\n5\n4\n4\n4", "1:1", "two layouts.*no multiple of 3"), ("9\n13\n5\n4\n4\n4", "1:1", "cut short"),
+                ("item,size\na,4\nb,4\nc,5\nd,4\ne,5\nGesamt,22", "7:8", "sum of the others", "--column", "size"),
+                ("size\n4\n4\n5\n4\n5\n22", "7:1", "sum of the others"), ("a,b,c\n4,4,5\n3,4,8\n7,8,13", "4:1", "sum of the others"),
+                ("4,4,5,13\n3,4,6,13\n4,5,4,13", "1:7", "column is the sum"), (COLUMN + "Summe 26", "7:1", "a total"),
                 ("size,count\n4,4\n5,2\n3,6", "1:1", "--column"), ("id year size\n7 2020 4\n9 2021 5\n8 2020 4", "1:1", "--column"), (",size\n0,4\n1,4\n2,5", "1:1", "--column"),
                 ("101,4\n102,4\n103,5", "1:1", "row numbers"), ("1 4 4\n2 4 5\n3 5 4\n4 4 4", "1:1", "row numbers"), ("2 13\n5 2\n4 4", "1:1", "BPPLIB"),
-                ("2\n14\n5 2\n4 4", "2:1", "no triplets"), ("7\n20\n9\n8\n7\n7\n6\n4\n1\n", "1:1", "BPPLIB"),
+                ("2\n14\n5 2\n4 4", "2:1", "sum to 26, expected 28"), ("7\n20\n9\n8\n7\n7\n6\n4\n1\n", "1:1", "BPPLIB"),
                 ("a,b\n1,4\n2,\n3,5", "3:3", "empty cell", "--column", "b"), ("a,b\n1,4\n2,4,5\n3,5", "3:1", "3 cells", "--column", "b"),
                 ("a,b\n1,x\n2,4\n3,5\n4,4", "2:3", "whole number", "--column", 2), ("a;b\n1;4,5\n", "2:3", "one whole number", "--column", 2),
                 ("id,size\n1,4\n2,4\n3,5\n4,3\n5,3\nTotal,19", "7:1", "'Total'", "--column", 2), ("4;a\n5;b\n9;SUM:", "3:3", "'SUM'", "--column", 1),

@@ -13,9 +13,10 @@ GROUPS = "s SATISFIABLE\nv 1 2 3 // 4+4+5\nv 4 5 6 // 3+4+6\n"
 def as_saved(text):
     yield from (text.replace("\n", end).encode() for end in ("\r\n", "\r", "\n\n", " \t\n", " // naïve\n"))
     yield from (text.replace(" ", space).encode() for space in ("\t", "\u00a0", "   "))
-    yield from (text.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"))
-    yield ("// café\n" + text.replace(" ", "\u00a0")).encode("cp1252")
-    yield from (changed.encode() for changed in (text.upper(), text.lower(), text.rstrip(), text.replace("...", "…")))
+    yield from (text.encode(encoding) for encoding in ("utf-8-sig", "utf-16"))
+    yield ("\ufeff" + text).encode("utf-16-be")
+    yield ("// café\n" + text).encode("cp1252")
+    yield from (changed.encode() for changed in (text.upper(), text.lower(), text.rstrip()))
 
 
 class Reading(CommandTest):
@@ -60,7 +61,7 @@ class Reading(CommandTest):
         self.check_refusals(["reduce", "bad"], (
             ("", "1:1", "no numbers"), ("4 4 5 4", "1:7", "multiple of 3"), ("4 4 -5", "1:5", "negative"), ("4 4.5 5", "1:3", "fraction"),
             ("1E+30 1 1", "1:1", "exponent"), ("4 4 5 4 4 6", "1:1", "sum to 27"), ("T=14\n4 4 5 4 4 5", "1:3", "sum to 26, expected 28"),
-            ("4 4 x", "1:5", "whole number"), ("size\n#N/A\n4\n5", "2:1", "taken for a heading"),
+            ("4 4 x", "1:5", "whole number"), ("size\n#N/A\n4\n5", "2:1", "taken for a heading"), ("4 4 5".encode("utf-16-le"), "1:2", "byte order mark"),
             ("1,234 2,345 3,456", "1:1", "thousands"), ("1 000\n2 000\n3 000", "1:1", "thousands"),
             ("0,4\n1,4\n2,5\n", "1:1", "row numbers"), ("4,0\n4,0\n5,0", "1:1", "decimal comma"), ("6\n0\n0\n6", "1:1", "first number or the last"),
             ("1 1 " + "1" * 10001, "1:5", "10,000 digits"), (INSTANCE.replace("end", ""), "5:1", "cut short"), (GAME, "1:10", "3partition")))

@@ -100,7 +100,8 @@ static ht_status visit_queue(void *context, const enum piece *queue, size_t leng
     if (number / QUEUES_IN_BATCH != worker->batch)
         return HT_OK;
     bool is_won = false;
-    TRY(judge(worker, queue, length, &is_won, error));
+    const size_t most = (size_t)job->request->game->most_pieces;
+    TRY(judge(worker, queue, most > 0 && most < length ? most : length, &is_won, error));
     worker->won += is_won;
     job->lost[number / 64] |= (uint64_t)!is_won << number % 64;
     return HT_OK;

@@ -64,7 +64,7 @@ struct repeat *fumen_deal(struct page_span span, const struct import_options *op
     if (!options->queue && !queue.is_quiz && queue.letters[0])
         fprintf(notes,
                 "a comment is nothing but piece letters, so %.40s%s is taken for the queue "
-                "(--queue gives another)\n",
+                "(" OPTION("queue") " gives another)\n",
                 queue.letters, strlen(queue.letters) > 40 ? "..." : "");
     const bool fits_hold = first_departure(span, queue, 2) == 0;
     const bool quiz_holds =
@@ -72,11 +72,11 @@ struct repeat *fumen_deal(struct page_span span, const struct import_options *op
     *hold = options->has_hold ? options->rules.hold : quiz_holds;
     if (*hold && !options->has_hold && queue.has_held)
         fprintf(notes,
-                "the quiz uses hold, so the game has it, and the held %c comes first (--hold no "
+                "the quiz uses hold, so the game has it, and the held %c comes first (" OPTION_SET("hold", "no") " "
                 "deals the pieces in the order played)\n",
                 queue.letters[0]);
     else if (*hold && !options->has_hold)
-        fputs("the quiz uses hold, so the game has it (--hold no deals the pieces in the order "
+        fputs("the quiz uses hold, so the game has it (" OPTION_SET("hold", "no") " deals the pieces in the order "
               "played)\n",
               notes);
     if (*hold && fits_hold)

@@ -79,15 +79,15 @@ static void note_rules(const ht_game *game, FILE *notes) {
     if (game->rules.rotation->base)
         fputs("the game's own pieces and kicks are left out\n", notes);
     fprintf(notes,
-            "a fumen has no rules or goal; to get these back, read it with --height %s --rotation "
-            "%s --agility %s %s%s--goal ",
+            "a fumen has no rules or goal; to get these back, read it with " OPTION_SET("height", "%s") " "
+            OPTION_SET("rotation", "%s") " " OPTION_SET("agility", "%s") " %s%s",
             big_text(game->height).text, game->rules.rotation->name,
-            agility_names[game->rules.agility], game->rules.entry_any ? "--entry any " : "",
-            game->rules.hold ? "--hold yes " : "");
+            agility_names[game->rules.agility], game->rules.entry_any ? OPTION_SET("entry", "any") " " : "",
+            game->rules.hold ? OPTION_SET("hold", "yes") " " : "");
     if (goal_has_number(game->goal))
-        fprintf(notes, "'%s %s'\n", goal_names[game->goal], big_text(game->goal_number).text);
+        fprintf(notes, OPTION_SET("goal", "'%s %s'") "\n", goal_names[game->goal], big_text(game->goal_number).text);
     else
-        fprintf(notes, "%s\n", goal_names[game->goal]);
+        fprintf(notes, OPTION_SET("goal", "%s") "\n", goal_names[game->goal]);
 }
 
 ht_status fumen_check_game(const ht_game *game, ht_error *error) {

@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The rows of a perfect clear, as solution-finder has them by default. */
+enum { USUAL_ROWS = 4 };
+
 struct import {
     const struct fumen *fumen;
     const char *name;
@@ -17,6 +20,10 @@ struct import {
     size_t first; /* page */
     size_t end;   /* of the pages that continue the first */
     struct grid board;
+    int32_t full_rows; /* that the first field had */
+    int64_t cells;     /* of the first board */
+    int32_t first_stack;
+    int32_t highest;   /* that the stack has been */
     int64_t played;
     int64_t rows_cleared;
 };
@@ -45,7 +52,7 @@ static void find_end(struct import *import, size_t count) {
             continue;
         fprintf(import->notes,
                 "on page %zu %s, which no piece does: the pages from there to %zu are left out "
-                "(--page %zu starts there)\n",
+                "(" OPTION_SET("page", "%zu") " starts there)\n",
                 import->end + 1,
                 flags & FUMEN_RISES     ? "garbage rises"
                 : flags & FUMEN_MIRRORS ? "the field is mirrored"
@@ -85,7 +92,10 @@ static ht_status read_board(struct import *import) {
         for (int32_t x = 0; x < FUMEN_WIDTH; x++)
             if (field.cells[fumen_index(x, y)])
                 grid_fill(&import->board, x, y);
+        import->cells += fumen_filled_in_row(&field, y);
     }
+    import->full_rows = full;
+    import->highest = import->first_stack = import->board.stack;
     return HT_OK;
 }
 
@@ -139,6 +149,8 @@ static ht_status find_moves(struct import *import, struct move_generator *genera
                         piece_letter(page->piece), i + 1, rules.rotation->name,
                         agility_names[rules.agility]);
         move_generator_add_token(generator, found, builder);
+        if (placement_top(&placement) >= import->highest)
+            import->highest = placement_top(&placement) + 1;
         import->rows_cleared += grid_fix(&import->board, &placement);
     }
     return HT_OK;
@@ -172,43 +184,113 @@ static bool might_clear(const struct grid *board, int64_t pieces) {
     return pieces > 0 && cells % FUMEN_WIDTH == 0 && cells / FUMEN_WIDTH >= begun;
 }
 
-static void set_field_goal(const struct import *import, ht_game *game) {
-    const int64_t rows =
-        import->fumen->rows_to_clear - full_rows_below(&page_at(import, 0)->field, FUMEN_HEIGHT);
+/* Players mean by a perfect clear of N rows that no piece goes above them, while the goal `perfect
+ * N` also accepts a higher one. So the game gets too few pieces to fill another row. */
+static ht_status keep_within_rows(const struct import *import, int64_t rows, ht_game *game) {
+    if (rows < import->first_stack || rows < 1)
+        return FAIL(import->error, HT_BAD_INPUT,
+                    "%s: the field has %d rows that are not full, expected no more than the %d that "
+                    "are left to clear", import->name, import->first_stack, (int)rows);
     game->goal = GOAL_PERFECT;
-    mpz_set_si(game->goal_number, rows > 0 ? rows : 0);
-    gmp_fprintf(
-        import->notes, "the goal is 'perfect %Zd': an empty board after that many rows or more%s\n",
-        game->goal_number,
-        import->options->has_hold ? "" : "; the game has no hold, unless you give --hold yes");
+    mpz_set_si(game->goal_number, rows);
+    game->most_pieces = (FUMEN_WIDTH * (rows + 1) - 1 - import->cells) / FUMEN_PIECE_CELLS;
+    if (mpz_cmp_si(game->pieces->length, game->most_pieces) <= 0)
+        return HT_OK;
+    fprintf(import->notes, "a clear of %d rows cannot use the pieces after the first %d, so they are left out\n",
+            (int)rows, (int)game->most_pieces);
+    struct repeat_builder kept = {0};
+    struct repeat_cursor cursor;
+    repeat_cursor_start(&cursor, game->pieces);
+    size_t piece = 0;
+    for (int64_t i = 0; i < game->most_pieces && repeat_cursor_next(&cursor, &piece); i++)
+        repeat_add(&kept, piece);
+    repeat_free(game->pieces);
+    game->pieces = repeat_finish(&kept);
+    return game->pieces ? HT_OK : FAIL_NO_MEMORY(import->error);
 }
 
-/* One that the pages meet, if they play any piece. */
-static void guess_goal(const struct import *import, bool has_play, ht_game *game) {
+/* The rows to clear that solution-finder reads from a comment: `4`, `4 -p *p7` or `-c 4`. Or 0. */
+static int64_t rows_in_comment(const struct import *import) {
+    const char *at = page_at(import, import->first)->comment;
+    if (!at)
+        return 0;
+    const char *flag = strstr(at, "--clear-line ") ? strstr(at, "--clear-line ") : strstr(at, "-c ");
+    char *end = NULL;
+    const int64_t rows = strtol(flag ? strchr(flag, ' ') : at, &end, 10);
+    end += strspn(end, " ");
+    return rows > 0 && rows <= FUMEN_HEIGHT + 1 && (!*end || *end == '-') ? rows : 0;
+}
+
+/* The fewest rows that whole pieces could fill. Without a queue that is at least solution-finder's
+ * default, and with one it is as many as the queue could fill. */
+static int64_t likely_rows(const struct import *import, int64_t pieces) {
+    const int64_t least = pieces == 0 ? USUAL_ROWS - import->full_rows : 1;
+    int64_t rows = import->first_stack > least ? import->first_stack : least;
+    rows += rows < 1 ? 1 - rows : 0;
+    rows += (FUMEN_WIDTH * rows - import->cells) % FUMEN_PIECE_CELLS == 2;
+    while (rows + 2 <= USUAL_ROWS - import->full_rows && FUMEN_WIDTH * (rows + 2) - import->cells <= FUMEN_PIECE_CELLS * pieces)
+        rows += 2;
+    return rows;
+}
+
+/* For a field that is still to be played. */
+static ht_status choose_puzzle_goal(const struct import *import, ht_game *game) {
     const int64_t pieces = mpz_get_si(game->pieces->length);
-    if (import->played == 0) {
-        game->goal = might_clear(&import->board, pieces) ? GOAL_CLEAR : GOAL_SURVIVE;
-        if (pieces > 0)
-            fputs(game->goal == GOAL_CLEAR ? "the cells would make whole rows, so the goal is "
-                                             "'clear' (--goal gives another)\n"
-                                           : "the pieces would not make whole rows, so the goal is "
-                                             "'survive', which almost any queue meets; "
-                                             "for a perfect clear that may leave pieces over, give "
-                                             "--goal perfect, and --hold yes to allow hold\n",
-                  import->notes);
-    } else if (!has_play || import->played == pieces) {
-        game->goal = has_play && import->board.stack == 0 ? GOAL_CLEAR : GOAL_SURVIVE;
-        if (!has_play)
-            fputs("the goal is 'survive' (--goal gives another)\n", import->notes);
-    } else {
-        game->goal = import->rows_cleared > 0 ? GOAL_ROWS : GOAL_PIECES;
-        mpz_set_si(game->goal_number,
-                   import->rows_cleared > 0 ? import->rows_cleared : import->played);
-        gmp_fprintf(import->notes,
-                    "the pages leave pieces over, so the goal is what they reach, '%s %Zd' (--goal "
-                    "perfect asks for a perfect clear)\n",
-                    goal_names[game->goal], game->goal_number);
+    const int64_t stated = import->fumen->rows_to_clear ? import->fumen->rows_to_clear : rows_in_comment(import);
+    if (stated == 0 && import->played == 0 && might_clear(&import->board, pieces)) {
+        game->goal = GOAL_CLEAR;
+        fputs("the cells would make whole rows, so the goal is 'clear' (" OPTION("goal") " gives another)\n", import->notes);
+        return HT_OK;
     }
+    const int64_t rows = stated ? stated - import->full_rows : likely_rows(import, pieces);
+    game->goal = GOAL_PERFECT;
+    mpz_set_si(game->goal_number, rows);
+    if (import->played == 0)
+        TRY(keep_within_rows(import, rows, game));
+    fprintf(import->notes, "the goal is 'perfect %d', a perfect clear of that many rows%s (" OPTION("goal") " gives another)%s\n",
+            (int)rows, (FUMEN_WIDTH * rows - import->cells) % FUMEN_PIECE_CELLS ? ", which no whole number of pieces fills" : "",
+            import->options->has_hold || import->rules.hold ? "" : "; the game has no hold, unless you give " OPTION_SET("hold", "yes"));
+    return HT_OK;
+}
+
+/* What the pages reach. It is never `survive` or `pieces`, which almost no queue could fail. */
+static ht_status choose_played_goal(const struct import *import, ht_game *game) {
+    const bool plays_all = mpz_cmp_si(game->pieces->length, import->played) == 0;
+    if (plays_all && import->board.stack == 0) {
+        game->goal = GOAL_CLEAR;
+        return HT_OK;
+    }
+    if (!plays_all && import->rows_cleared == 0)
+        return FAIL(import->error, HT_BAD_INPUT,
+                    "%s: the pages clear no row and leave pieces over, so they show no goal; give one, such as "
+                    OPTION_SET("goal", "'perfect 4'") ", or " OPTION_SET("goal", "'pieces %d'") " for just what they play",
+                    import->name, (int)import->played);
+    game->goal = import->rows_cleared == 0 ? GOAL_HEIGHT : import->board.stack == 0 ? GOAL_PERFECT : GOAL_ROWS;
+    mpz_set_si(game->goal_number, import->rows_cleared > 0 ? import->rows_cleared : import->highest);
+    if (!plays_all)
+        gmp_fprintf(import->notes, "the goal is what the pages reach, '%s %Zd' (" OPTION("goal") " gives another)\n",
+                goal_names[game->goal], game->goal_number);
+    return HT_OK;
+}
+
+/* The player counts rows in the field as it is drawn, with its full ones. */
+static ht_status set_given_goal(const struct import *import, ht_game *game) {
+    const enum goal goal = game->goal = import->options->goal;
+    int64_t number = import->options->goal_number;
+    if (import->full_rows > 0 && number > import->full_rows && (goal == GOAL_PERFECT || goal == GOAL_ROWS || goal == GOAL_HEIGHT)) {
+        number -= import->full_rows;
+        fprintf(import->notes, "the full rows count towards the goal, which leaves '%s %lld'\n", goal_names[goal], (long long)number);
+    } else if (goal == GOAL_ROWS && import->full_rows > 0) {
+        number = 0;
+    } else if (goal == GOAL_PERFECT && import->full_rows > 0) {
+        number = 1;
+    }
+    mpz_set_si(game->goal_number, number);
+    const bool is_puzzle = import->fumen->rows_to_clear > 0 || mpz_sgn(game->pieces->length) == 0;
+    const bool names_rows = import->options->goal_number > 1 && number >= import->first_stack && number <= FUMEN_HEIGHT;
+    if (goal == GOAL_PERFECT && import->options->goal_number == 1 && import->fumen->rows_to_clear > 0)
+        return choose_puzzle_goal(import, game);
+    return goal == GOAL_PERFECT && is_puzzle && names_rows ? keep_within_rows(import, number, game) : HT_OK;
 }
 
 /* The options come before the string's own range. Gives the last page, from 1. */
@@ -256,16 +338,12 @@ static ht_status import_pages(struct import *import, const ht_limits *limits, ht
         return FAIL_NO_MEMORY(import->error);
     if (mpz_sgn(game->pieces->length) == 0)
         fputs("the fumen plays no piece and has no queue, so the game has no pieces; give them "
-              "with --queue\n",
+              "with " OPTION("queue") "\n",
               import->notes);
     TRY(find_play(import, limits, play));
-    game->goal = options->goal;
-    mpz_set_si(game->goal_number, options->goal_number);
-    if (!options->has_goal && import->fumen->rows_to_clear > 0)
-        set_field_goal(import, game);
-    else if (!options->has_goal)
-        guess_goal(import, *play != NULL, game);
-    return HT_OK;
+    if (options->has_goal)
+        return set_given_goal(import, game);
+    return import->played > 0 && *play ? choose_played_goal(import, game) : choose_puzzle_goal(import, game);
 }
 
 ht_status fumen_import(const struct text *text, const struct import_options *options,
@@ -282,7 +360,9 @@ ht_status fumen_import(const struct text *text, const struct import_options *opt
         status = import_pages(&import, limits, *game, play);
     if (status != HT_OK) {
         ht_game_free(*game);
+        ht_certificate_free(*play);
         *game = NULL;
+        *play = NULL;
     }
     grid_release(&import.board);
     fumen_release(&fumen);

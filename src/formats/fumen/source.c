@@ -106,7 +106,7 @@ ht_status fumen_read(const struct text *text, size_t wanted, FILE *notes, struct
     if (count > 1 && wanted == 0)
         fprintf(notes,
                 "%s: found %zu fumens, and read the first: what follows page %zu is left out "
-                "(--string 2 reads the second)\n",
+                "(" OPTION_SET("string", "2") " reads the second)\n",
                 text->name, count, fumen->pages.count);
     else if (fumen->ignored.line > 0)
         fprintf(notes,

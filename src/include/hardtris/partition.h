@@ -18,14 +18,14 @@ typedef struct ht_instance ht_instance;
 /* For each number, the group that it is in. */
 typedef struct ht_groups ht_groups;
 
-/* Reads a .3p file or a bare list, or standard input for "-". The caller frees *instance. */
-HT_API ht_status ht_instance_read(const char *path, const ht_limits *limits, ht_instance **instance,
-                                  ht_error *error);
+/* Reads a .3p file or a list, or standard input for "-". Options: unary, column and instance, and
+ * the stream `notes`. The caller frees *instance. */
+HT_API ht_status ht_instance_read(const char *path, const ht_options *options,
+                                  const ht_limits *limits, ht_instance **instance, ht_error *error);
 
-/* The same with options: unary, column and instance, and the stream `notes`. */
-HT_API ht_status ht_instance_read_with(const char *path, const ht_options *options,
-                                       const ht_limits *limits, ht_instance **instance,
-                                       ht_error *error);
+/* From `count` numbers in decimal. The target follows from their sum. */
+HT_API ht_status ht_instance_build(const char *const *numbers, size_t count, ht_instance **instance,
+                                   ht_error *error);
 
 /* From memory. Messages call the text `name`. */
 HT_API ht_status ht_instance_parse(const char *bytes, size_t size, const char *name,

@@ -35,7 +35,7 @@ SIGNATURES = """
     board_cells ipppppp  placements_played ippppp  placements_next ippppp
     placements_count zp  placements_token spz  placements_cells ppzp
     verify ippsppp  verdict_reason sp  verdict_count ppi  verdict_fault bppppp  verdict_write ipppippp
-    instance_read_with ispppp  instance_parse iszspp  instance_count zp  instance_number ppz
+    instance_read ispppp  instance_parse iszspp  instance_count zp  instance_number ppz
     groups_build ipzpp  groups_count zp  groups_group_of zpz
     reduce_options_new p  reduce_options_set ipssp  reduce_options_set_notes -pp
     reduce ippppp  certify_with ipppppp  extract ippppp

@@ -36,7 +36,7 @@ def read_numbers(path: FilePath, *, column: str | int | None = None, instance: s
     """Reads any list that `hardtris reduce` does, and warns of what it passes over."""
     read, notes, limits = Handle("instance"), Buffer(), Limits()
     choices = options({"column": column, "instance": instance, "unary": flag("unary", unary), "notes": notes}.items())
-    limits.run(c.ht_instance_read_with, encoded(path), choices, limits, read.out)
+    limits.run(c.ht_instance_read, encoded(path), choices, limits, read.out)
     warn_of(notes)
     return [integer(taken(c.ht_instance_number(read, index))) for index in range(c.ht_instance_count(read))]
 
