@@ -86,7 +86,8 @@ const struct generator file_generator = {"file", (const char *const[]){"path", N
 
 enum { MAX_TRIPLES = 1000, MAX_TARGET = 100000 };
 
-/* Those after the first are options of `gen`. Every option of `reduce` is a key as well. */
+/* The settings after the first are options of `gen`. Every option of `reduce` is a setting as well.
+ */
 static const char *const keys[] = {"numbers", "triples", "target", "answer", "seed", NULL};
 
 /* Gives a place in the manifest to a complaint that has none. */
@@ -270,7 +271,8 @@ static ht_status generate_game(const struct recipe *recipe, struct generated *ma
     return keep_text(made->game, game, recipe->error);
 }
 
-/* `seen` leads from a hash to the first game that has it. */
+/* Finds out whether an earlier game is the same. `seen` maps a hash to the first game that has it.
+ */
 static ht_status find_double(struct suite *suite, size_t index, json_t *seen, ht_error *error) {
     struct suite_game *game = &suite->games.items[index];
     const json_t *first = json_object_get(seen, game->hash.text);

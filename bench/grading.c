@@ -72,6 +72,7 @@ static bool says_out_of_memory(const struct execution *execution) {
     static const char *const phrases[] = {"out of memory",
                                           "out-of-memory",
                                           "over the memory limit",
+                                          "memory limit reached",
                                           "bad_alloc",
                                           "MemoryError",
                                           "no memory available",
@@ -425,12 +426,14 @@ static ht_status grade_checker(const struct execution *execution, struct grading
     if (execution->code == EXIT_FAILURE && execution->out.total + execution->err.total == 0)
         return GRADE(grading, GRADE_WRONG, "its proof is bad: the checker failed with exit code 1");
     char what[64];
-    snprintf(what, sizeof what, "exit code %d and no verdict", execution->code);
+    snprintf(what, sizeof what, "the checker gave no verdict (exit code %d)", execution->code);
     grade_quoting(execution, GRADE_UNKNOWN, what, &failure);
     const bool is_not_run =
         execution->code == EXIT_NOT_EXECUTABLE || execution->code == EXIT_NOT_FOUND;
     return GRADE(grading, is_not_run ? GRADE_NOT_STARTED : GRADE_UNKNOWN,
-                 "its proof could not be checked: the checker ended: %s", failure.detail.message);
+                 "its proof could not be checked: %s",
+                 failure.grade == GRADE_OUT_OF_MEMORY ? "the checker lacked memory"
+                                                      : failure.detail.message);
 }
 
 ht_status proof_grade(const struct proof_check *check, ht_limits *limits, struct grading *grading,

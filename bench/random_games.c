@@ -29,7 +29,7 @@ enum {
     MAX_DRAFT_PIECES = 10000
 };
 
-/* By default those of the set, or else the tetrominoes. */
+/* Without `kinds`, the pieces are those of the set, or else the tetrominoes. */
 static ht_status read_kinds(const struct recipe *recipe, size_t set, struct draft *draft) {
     const struct setting *setting = setting_named(recipe->line, "kinds");
     const kind_set known = draft->game.rules.rotation->kinds;
@@ -79,7 +79,7 @@ static ht_status read_rules(const struct recipe *recipe, struct draft *draft) {
     return read_kinds(recipe, set, draft);
 }
 
-/* Reads DRAFT_KEYS. Release the draft either way. */
+/* Reads the settings that both generators have. Release the draft either way. */
 static ht_status draft_read(const struct recipe *recipe, struct draft *draft) {
     static const char *const parities[] = {"any", "broken"};
     *draft = (struct draft){0};

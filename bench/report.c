@@ -389,20 +389,20 @@ static ht_status check_outcomes(struct report *report, const bool fails_on[GRADE
 }
 
 static ht_status apply_gate(struct report *report, const struct pass_rules *gate, ht_error *error) {
-    add_check(report, 0, "no answer is wrong, and every solver starts");
+    add_check(report, 0, "every solver starts, and every answer passes its checks");
     if (report->baseline) {
         const size_t failures = json_object_size(report->failures);
         TRY(report_compare(report, report->baseline, error));
         add_check(
             report, failures,
-            "no game of the baseline is lost, and no time is over %g times the old one plus %g s",
+            "what the baseline solved is still solved, in at most %g times the old time plus %g s",
             report->baseline->slowdown, report->baseline->noise);
     }
     TRY(check_solved(report, gate->least_solved, error));
     TRY(check_outcomes(report, gate->fails_on, error));
     report->has_own_gate = report->check_count > 1;
     report->checks[report->check_count++] =
-        (struct gate_check){"no run is missing", json_object_size(report->missing) == 0};
+        (struct gate_check){"every run was made", json_object_size(report->missing) == 0};
     return HT_OK;
 }
 

@@ -50,7 +50,7 @@ const char *summary_verdict(const struct report *report) {
 struct cell_text summary_cell(const struct report *report, size_t row, size_t column) {
     static const char *const headings[FIRST_GRADE_COLUMN] = {
         "rank",     "solver",        "solved",   "PAR-2", "CPU s",
-        "peak MiB", "solved before", "s before", "s now", "ratio"};
+        "peak MiB", "solved before", "before s", "now s", "ratio"};
     if (row == 0)
         return cell_format("%s", column < FIRST_GRADE_COLUMN
                                      ? headings[column]

@@ -22,7 +22,7 @@ static const struct generator *const generators[] = {&reduction_generator, &plan
 
 static const char *const common_keys[] = {"status", "by", "optimum", NULL};
 
-/* Up to the next gap, or between double quotes. The caller frees *word. */
+/* A word ends at the next space, or stands between double quotes. The caller frees *word. */
 static ht_status read_word(struct scanner *scanner, const char *what, char **word) {
     const struct position position = scanner->position;
     const bool quoted = scanner_take(scanner, '"');
@@ -42,7 +42,7 @@ static ht_status read_word(struct scanner *scanner, const char *what, char **wor
                : SCANNER_FAIL(scanner, position, "found a control character, expected %s", what);
 }
 
-/* NULL after the last. */
+/* Counts through the settings that a generator takes. It returns NULL after the last. */
 static const char *key_at(const struct generator *generator, size_t index) {
     for (size_t i = 0; generator->option_name && generator->option_name(i); i++)
         if (index-- == 0)

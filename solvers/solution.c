@@ -2,7 +2,7 @@
 
 #include "base/output.h"
 #include "formats/certificate_file.h"
-#include "render/reports/reports.h"
+#include "render/render.h"
 
 #include <stdlib.h>
 #include <string.h>

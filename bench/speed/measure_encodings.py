@@ -62,7 +62,7 @@ def estimate_row(hardtris: Path, folder: Path, name: str, form: str) -> list[obj
     return [name, form, estimate, peak, estimate / peak]
 
 
-def measure(build: Path) -> None:
+def measure_encodings(build: Path) -> None:
     hardtris = build / "hardtris"
     with TemporaryDirectory() as folder:
         yes, no = Path(folder, "yes.game"), Path(folder, "no.game")

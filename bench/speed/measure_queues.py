@@ -72,7 +72,7 @@ def first_row(hardtris: Path, size: str) -> list[object]:
             done.cpu_seconds, done.megabytes]
 
 
-def measure(build: Path) -> None:
+def measure_queues(build: Path) -> None:
     hardtris = build / "hardtris"
     with TemporaryDirectory() as name, chdir(name):
         print_table(["`*p7` with hold", "won", "CPU seconds", "times as fast as solution-finder"], chance_rows(hardtris))

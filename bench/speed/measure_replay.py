@@ -31,7 +31,7 @@ def open_page(chromium: str, page: Path) -> list[float]:
     return [float(figure) for figure in re.findall(r"<title>times (\S+) (\S+) (\d+)<", output)[0]]
 
 
-def measure(build: Path) -> None:
+def measure_replay(build: Path) -> None:
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
         print("Skipped: chromium is not on PATH.")

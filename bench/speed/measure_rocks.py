@@ -42,7 +42,7 @@ def compare(ours: Path, folder: Path) -> None:
                 ([name, min(values), statistics.median(values), max(values)] for name, values in times.items() if values))
 
 
-def measure(build: Path) -> None:
+def measure_rocks(build: Path) -> None:
     ours = speed_program(build, "rocks")
     with TemporaryDirectory() as name:
         folder = Path(name)

@@ -1,21 +1,15 @@
-"""The figures of docs/search.md.
-
-PCF may name a program around MinusKelvin/pcf that takes queues as arguments, looks for one perfect clear of
-each (one thread, simple_srs_spins, with hold if it has 11 pieces), and prints a line "QUEUE sat|unsat CPU_SECONDS".
-COBRA may name the program `bench` of Kixenon/cobra-movegen.
-LONG=1 adds the runs that take minutes.
-"""
+"""How fast the search is, what a second thread adds, and how far it reaches beside the other engines."""
 
 import csv
 import os
 import random
 import statistics
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from timing import ROOT, print_table, run_median, speed_program
+from timing import ROOT, print_table, run_median, run_once, speed_program
 
 RUNS = 5
 REDUCED = (("dhl", "2 2 2"), ("dhl", "2 2 2 1 3 2"), ("dhl", "1 1 1 1 1 3"), ("bhk", "1 1 2"), ("bhk", "5 5 5 5 5 7"),
@@ -91,7 +85,14 @@ def reduced_row(hardtris: Path, path: Path, construction: str, numbers: str) -> 
     return [f"`{construction}` {numbers}", "yes" if run.exit_code == 10 else "no", run.cpu_seconds]
 
 
-def measure(build: Path) -> None:
+def measure_search(build: Path) -> None:
+    """The figures of docs/search.md.
+
+    PCF may name a program around MinusKelvin/pcf that takes queues as arguments, looks for one perfect clear of
+    each (one thread, simple_srs_spins, with hold if it has 11 pieces), and prints a line "QUEUE sat|unsat CPU_SECONDS".
+    COBRA may name the program `bench` of Kixenon/cobra-movegen.
+    LONG=1 adds the runs that take minutes.
+    """
     hardtris = build / "hardtris"
     is_long = "LONG" in os.environ
     perfect_clears(build)
@@ -102,3 +103,94 @@ def measure(build: Path) -> None:
                     (reduced_row(hardtris, path, *game) for game in REDUCED + (LONG_REDUCED if is_long else ())))
         print_table(["queue", "plays", "CPU seconds", "MB", "cobra, CPU seconds", "times as fast"],
                     (placement_row(hardtris, path, queue) for queue in ("IOLJSZ", "IOLJSZT")[:1 + is_long]))
+
+
+REFUTATIONS = {
+    "survive `(SZ)*200` on 5 x 10": "size 5 10\ngoal survive\nboard\npieces\n(SZ)*200",
+    "survive `(SZ)*200` on 7 x 7": "size 7 7\ngoal survive\nboard\npieces\n(SZ)*200",
+}
+
+
+def baseline_row(hardtris: Path, name: str, game: Path) -> Sequence[object]:
+    pairs = [[run_median([program, "solve", game], runs=1, codes=(10, 20)) for program in (hardtris, os.environ["BASELINE"])]
+             for _ in range(RUNS)]
+    ours, theirs = (min(pair[i].cpu_seconds for pair in pairs) for i in range(2))
+    return [name, ours, theirs, ours / theirs]
+
+
+def threads_row(hardtris: Path, name: str, game: Path) -> Sequence[object]:
+    pairs = [[run_once([hardtris, "solve", game, "--threads", threads]) for threads in (1, 2)] for _ in range(3)]
+    if any(run.exit_code != 20 for pair in pairs for run in pair):
+        raise SystemExit(f"{name} was not refuted")
+    one, two = (min(pair[i].seconds for pair in pairs) for i in range(2))
+    cpu_one, cpu_two = (min(pair[i].cpu_seconds for pair in pairs) for i in range(2))
+    return [name, cpu_one, cpu_two, one / two]
+
+
+def measure_threads(build: Path) -> None:
+    """The table of threads in docs/search.md. Its speed-up needs two idle cores.
+
+    BASELINE may name another build of hardtris to compare with.
+    """
+    hardtris = build / "hardtris"
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "a.game"
+        rows = []
+        baseline: list[Sequence[object]] = []
+        for name, body in REFUTATIONS.items():
+            path.write_text(f"hardtris game 1\n{body}\nend\n", encoding="utf-8")
+            rows.append(threads_row(hardtris, name, path))
+            baseline += [baseline_row(hardtris, name, path)] if "BASELINE" in os.environ else []
+        print_table(["refutation", "CPU seconds, one thread", "CPU seconds, two threads", "speed-up in wall time"], rows)
+        if baseline:
+            print_table(["refutation", "CPU seconds", "baseline", "ratio"], baseline)
+
+
+ENGINES = ("search", "sat", "ilp")
+CPU_SECONDS = 2
+
+
+def bags(count: int) -> str:
+    """Each seven pieces are the seven kinds in some order."""
+    generator = random.Random(1)
+    return "".join("".join(generator.sample("IOTJLSZ", 7)) for _ in range(count // 7 + 1))[:count]
+
+
+def reach(hardtris: Path, engine: str, sizes: Sequence[int], write: Callable[[int], Path]) -> str:
+    """The last size before the first that is not decided in time."""
+    reached = "none"
+    for size in sizes:
+        run = run_once(["prlimit", f"--cpu={CPU_SECONDS}", "--core=0", hardtris, "solve", write(size), "--engine", engine])
+        if run.exit_code in (2, 4):
+            raise SystemExit(f"exit code {run.exit_code} from the {engine} engine")
+        if run.exit_code not in (10, 20) or run.cpu_seconds > CPU_SECONDS:
+            return reached
+        reached = f"{size:,}"
+    return reached + "+"
+
+
+def measure_engines(build: Path) -> None:
+    """How far each engine reaches: the table of docs/solving.md."""
+    hardtris = build / "hardtris"
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "a.game"
+
+        def game(head: str, pieces: str) -> Path:
+            path.write_text(f"hardtris game 1\n{head}\nboard\npieces\n{pieces}\nend\n", encoding="utf-8")
+            return path
+
+        families: dict[str, tuple[Sequence[int], Callable[[int], Path]]] = {
+            "clear an empty board, 10 wide, `srs`: pieces":
+                ((5, 10, 15, 20, 50), lambda n: game(f"size 10 {n * 4 // 10 + 4}\nrotation srs", bags(n))),
+            "survive on 10 x 20: pieces":
+                ((3, 10, 30, 100, 1000, 10000, 100000), lambda n: game("size 10 20\ngoal survive", bags(n))),
+            "survive `(SZ)*200` on W x 6, a no: W":
+                ((3, 5, 7), lambda width: game(f"size {width} 6\ngoal survive", "(SZ)*200")),
+            "raw `dhl` of a a a, a yes: a":
+                ((2, 8, 32, 128), lambda a: reduced_game(hardtris, path, "dhl", f"{a} {a} {a}")),
+            "raw `dhl` of a a a a a a+2, a no: a":
+                ((1, 3, 7, 15), lambda a: reduced_game(hardtris, path, "dhl", f"{a} " * 5 + str(a + 2))),
+        }
+        print_table(["family", "sizes tried", *ENGINES],
+                    ([name, " ".join(map(str, sizes)), *(reach(hardtris, engine, sizes, write) for engine in ENGINES)]
+                     for name, (sizes, write) in families.items()))

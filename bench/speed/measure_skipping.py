@@ -48,7 +48,7 @@ def compare_back_ends(hardtris: Path, folder: Path) -> None:
     print_table(["`verify`, CPU seconds", "`direct`", "`skipping`", "ratio"], [["s = 3, T = 200", direct, skipping, direct / skipping]])
 
 
-def measure(build: Path) -> None:
+def measure_skipping(build: Path) -> None:
     with TemporaryDirectory() as name:
         print_table(["instance", "pieces", "of them stepped", "CPU seconds", "MB"], rows(build / "hardtris", Path(name)))
         compare_back_ends(build / "hardtris", Path(name))

@@ -34,7 +34,7 @@ static inline int32_t panel_y(const struct panel *panel, size_t row) {
 /* A picture of so few rows fits a page as it is. */
 enum { MOST_UNFOLDED_ROWS = 40 };
 
-/* x counts from the first column shown. There is none once rows have moved. */
+/* x counts from the first column shown. Once a row has vanished, no cell has a feature. */
 static enum feature figure_feature_at(const struct figure_layout *figure, size_t row, int32_t x) {
     const struct snapshot *snapshot = &figure->snapshot;
     if (!snapshot_has_all_rows(snapshot))
@@ -102,8 +102,8 @@ static bool reaches_lower(const struct figure_layout *figure, size_t row, int32_
     const uint32_t owner = snapshot_row(snapshot, row)[x];
     if (!snapshot_has_all_rows(snapshot))
         return row > 0 && snapshot_row(snapshot, row - 1)[x] == owner;
-    /* The row before may be far below, across a cut, so ask the landing. Its rows differ
-     * modulo its size, or more. */
+    /* The row shown before this one may lie far below it, so the piece's own cells are asked. They
+     * are close together, so the low bits of y tell their rows apart. */
     const struct big_pose *landing = &snapshot->verdict->landings[owner - OWNER_LANDING];
     const int32_t bottom =
         piece_extent(figure->request->game->rules.rotation, landing->piece, landing->orientation)
@@ -320,7 +320,8 @@ static void draw_fold(const struct figure_layout *figure, const struct panel *be
               fits ? ANCHOR_MIDDLE : ANCHOR_START, COLOUR_FAINT_INK, text.text);
 }
 
-/* Under those of the columns that are shown, and only with a text that fits. */
+/* Draws a bracket under those of its columns that are shown. Its text is left out if it does not
+ * fit. */
 static void draw_bracket(const struct figure_layout *figure, int32_t x, int32_t width,
                          const char *text, const char *short_text) {
     const struct snapshot *snapshot = &figure->snapshot;
@@ -348,7 +349,7 @@ static void draw_column_names(const struct figure_layout *figure) {
                      phrase("bucket %d", i + 1).text, phrase("%d", i + 1).text);
     if (parts->lock_width > 0)
         draw_bracket(figure, parts->lock_x, parts->lock_width, "lock", "lock");
-    /* Narrow buckets have only their numbers. */
+    /* If the word does not fit under a bucket, only its number is written. */
     if (count > 0 && text_width("bucket 1") > parts->bucket_width * CELL)
         draw_text(figure->drawing,
                   (struct point){(parts->first_bucket_x > figure->snapshot.left
@@ -386,7 +387,7 @@ static void point_at(const struct figure_layout *figure, enum feature feature, c
     }
 }
 
-/* Each at its top row, if that is shown. */
+/* Writes each bucket's name beside its top row, if that row is shown. */
 static void name_stacked_buckets(const struct figure_layout *figure, const struct panel *panel) {
     const struct parts *parts = figure->parts;
     mpz_t above;
@@ -495,7 +496,7 @@ static void add_piece(struct flow *flow, enum piece piece, uint32_t colour) {
     flow->pieces_drawn++;
 }
 
-/* As given, and as normalised if that differs and both are short. */
+/* A number as it was given. Its normalised value follows, if that differs and both are short. */
 static struct phrase number_text(const struct parts *parts, size_t number) {
     mpz_srcptr given = parts->given->numbers + number;
     mpz_srcptr used = parts->used->numbers + number;
@@ -513,7 +514,8 @@ static void start_number(struct flow *flow, size_t number) {
         add_line(flow, COLOUR_INK, number > 0 ? "Then:" : "Pieces:");
 }
 
-/* `index` counts the pieces before the repeat, and then those up to its end. */
+/* `index` comes in as the number of pieces before the repeat, and leaves as the number up to its
+ * end. */
 static void add_sequence(struct flow *flow, const struct repeat *repeat, mpz_ptr index,
                          size_t *number) {
     const struct parts *parts = flow->figure->parts;

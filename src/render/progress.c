@@ -37,7 +37,7 @@ struct repeat *repeat_prefix(const struct repeat *sequence, mpz_srcptr count) {
     return repeat_finish(&builder);
 }
 
-/* Modulo 2^64. The leaves are kinds, or with a certificate its tokens. */
+/* Adds up the kinds of a queue, or of a certificate's tokens, modulo 2^64. */
 static uint64_t sum_of_kinds(const struct repeat *repeat, const ht_certificate *certificate) {
     uint64_t sum = 0;
     for (size_t i = 0; i < repeat->body.count; i++) {
@@ -65,7 +65,8 @@ ht_status first_piece_left(const ht_game *game, const ht_certificate *certificat
     *piece = (enum piece)repeat_leaf_at(game->pieces, played);
     if (!game->rules.hold || mpz_sgn(played) == 0)
         return HT_OK;
-    /* It is the one piece so far that no token played. */
+    /* The held piece is the one that was dealt and not played, so it is the difference of two sums.
+     */
     struct repeat *dealt = repeat_prefix(game->pieces, played);
     struct repeat *tokens = repeat_prefix(certificate->sequence, played);
     const ht_status status = dealt && tokens ? HT_OK : FAIL_NO_MEMORY(error);

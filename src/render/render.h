@@ -34,7 +34,7 @@ void big_list_release(struct big_list *list);
 
 /* What the columns, rows and pieces of a reduced game stand for. */
 
-/* Fresh ones label nothing. They own all that they hold. */
+/* After parts_init they label nothing. They own all that they hold. */
 struct parts {
     int32_t bucket_count; /* side by side */
     int32_t first_bucket_x;
@@ -53,7 +53,7 @@ struct parts {
 
     ht_instance *given;
     ht_instance *used;           /* as normalised */
-    mpz_t pieces_before;         /* the first number */
+    mpz_t pieces_before;         /* that come before the first number's */
     struct big_list last_pieces; /* of each number, counted from 1 */
 };
 
@@ -83,7 +83,7 @@ struct render_request {
     const ht_limits *limits;
     mpz_srcptr step;    /* so many pieces are played; NULL for all */
     bool after_numbers; /* the step is where the last number of a reduced game ends */
-    bool by_number;     /* colours */
+    bool by_number;     /* pieces are coloured by their number, not their kind */
 
     /* For figures. */
     struct bounds rows;

@@ -130,7 +130,7 @@ ht_status step_write_json(const struct verify_request *request, mpz_srcptr step,
     return status;
 }
 
-/* 4WH + 1 for one trajectory, with N + 1 times the states under agility N. */
+/* One trajectory has at most 4WH + 1 states. Under agility N there are N + 1 times as many. */
 static json_t *state_bound_json(const ht_game *game) {
     const uint64_t counts = agility_is_counted(game->rules.agility) ? game->rules.agility + 1 : 1;
     mpz_t bound;

@@ -33,7 +33,7 @@ static void lower_to(mpz_ptr value, mpz_srcptr ceiling) {
         mpz_set(value, ceiling);
 }
 
-/* How many rows from here on, short of `end`, nothing calls for. It may be negative. */
+/* Counts the rows from here to `end` that need not be shown. The count may be negative. */
 static void dull_rows(const struct walk *walk, const struct repeat *repeat, mpz_srcptr end,
                       mpz_ptr rows) {
     const struct row_choice *choice = walk->choice;
@@ -167,7 +167,7 @@ struct row_counts {
     ARRAY_OF(int32_t) filled; /* cells, in each touched row */
 };
 
-/* Sets y, and returns x, of one of a piece's cells. */
+/* Finds one of a piece's cells. It sets y and returns x. */
 static int32_t big_pose_cell(const struct rotation_system *rotation, const struct big_pose *pose,
                              size_t cell, mpz_ptr y) {
     const struct offset offset = rotation->cells[pose->piece][pose->orientation][cell];
@@ -297,7 +297,7 @@ struct sample_window {
     int32_t width;
 };
 
-/* A pass of more pieces is sampled no further than its start. */
+/* If one pass of a repeat has more pieces than this, only its start is watched. */
 enum { LONGEST_PASS = 64, PASSES_AROUND = 3 };
 
 /* One item of the certificate's root, cut off where the play ends. */
@@ -318,7 +318,7 @@ static void advance(struct token_run *run, const struct repeat_item *item, mpz_s
     run->period = item->inner ? (uint64_t)big_clamp(item->inner->period, LONGEST_PASS) : 1;
 }
 
-/* Those of `count` pieces from `first` on that are in the run. Changes `first`. */
+/* Watches `count` pieces from `first` on, as far as they are in the run. It changes `first`. */
 static void watch(const struct token_run *run, mpz_ptr first, uint64_t count,
                   struct big_list *watched) {
     for (; count > 0 && watched->count < MOST_WATCHED; count--, mpz_add_ui(first, first, 1))
@@ -326,7 +326,8 @@ static void watch(const struct token_run *run, mpz_ptr first, uint64_t count,
             big_list_add(watched, first);
 }
 
-/* Of the first `played` pieces, those outside repeats and at both ends of each. Sorts `watched`. */
+/* Of the first `played` pieces, watches those outside repeats and those at both ends of each
+ * repeat. It sorts `watched`. */
 static void sample_ends(const ht_certificate *certificate, mpz_srcptr played,
                         struct big_list *watched) {
     struct token_run run;
@@ -353,7 +354,7 @@ static void watch_passes(const struct token_run *run, const struct big_pose *fir
     mpz_sub_ui(piece, first->y, MAX_OFFSET);
     for (size_t i = big_list_rank(rows, piece);
          i < rows->count && mpz_sgn(rise) > 0 && mpz_cmp(next, run->end) < 0; i++) {
-        /* The pass that starts at or below this row, and enough on both sides to cover it. */
+        /* Watch the pass that starts at or below this row, and enough on both sides to cover it. */
         mpz_sub(piece, rows->items + i, first->y);
         mpz_fdiv_q(piece, piece, rise);
         mpz_sub_ui(piece, piece, PASSES_AROUND);
@@ -405,7 +406,7 @@ static void sample_shown(const ht_certificate *certificate, const ht_verdict *ve
 
 /* The snapshot itself. */
 
-/* Before folding. */
+/* These limits apply to the rows before they are folded. */
 enum { MOST_CELLS = 1 << 26, BYTES_FOR_A_ROW = 64 };
 
 bool snapshot_has_all_rows(const struct snapshot *snapshot) {

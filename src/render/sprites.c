@@ -255,7 +255,7 @@ void sprites_write_text(FILE *stream, const struct scene *scene, int64_t step) {
 
 /* The scene as SVG. */
 
-/* In the picture's units. */
+/* These lengths are in the picture's units. */
 enum {
     SCENE_SIZE = 720,
     LARGEST_PIXEL = 24,
@@ -313,7 +313,7 @@ static void write_pixels(const struct scene_view *view, size_t index, bool only_
     svg_end_steps(&view->svg);
 }
 
-/* Its number, and an arrow whose length is in proportion to its speed. */
+/* Labels a sprite with its number, and with an arrow whose length shows its speed. */
 static void write_label(const struct scene_view *view, size_t index, double top_speed) {
     const struct sprite *sprite = &view->scene->sprites[index];
     struct svg_point centre = place_of(view, index);

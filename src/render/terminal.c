@@ -100,7 +100,8 @@ static void draw_row(struct board_printer *printer, const uint64_t *row) {
     fputs(printer->right < printer->board->width ? ":\n" : "|\n", stream);
 }
 
-/* Of `left` passes of `period` rows, how many can be folded before the rows near the piece. */
+/* Finds how many of the `left` passes, of `period` rows each, can be folded before the rows near
+ * the piece begin. */
 static void passes_to_fold(const struct board_printer *printer, mpz_srcptr period, mpz_srcptr left,
                            mpz_ptr passes) {
     mpz_sub(passes, printer->y, printer->high);
@@ -114,7 +115,7 @@ static void passes_to_fold(const struct board_printer *printer, mpz_srcptr perio
 static void draw_repeat(struct board_printer *printer, const struct repeat *rows, mpz_srcptr times,
                         mpz_srcptr period);
 
-/* NULL is one empty row. */
+/* Draws one pass of a repeat. NULL stands for one empty row. */
 static void draw_pass(struct board_printer *printer, const struct repeat *rows) {
     if (!rows)
         draw_row(printer, NULL);
@@ -228,7 +229,7 @@ void terminal_counts(const struct terminal *terminal, const ht_verdict *verdict)
                 verdict->height);
 }
 
-/* The token, or its moves around the one at fault, which is underlined. */
+/* Prints the token, or the part of it around the move at fault, and underlines that move. */
 static void quote_token(const struct terminal *terminal, const ht_certificate *certificate,
                         const struct token *token, size_t at_fault) {
     FILE *stream = terminal->stream;
@@ -284,7 +285,7 @@ static void start_word(struct queue_drawing *drawing) {
     drawing->words++;
 }
 
-/* False if it was cut short. */
+/* Returns false if the queue was too long to draw in full. */
 static bool draw_queue(struct queue_drawing *drawing, const struct repeat *pieces) {
     FILE *stream = drawing->terminal->stream;
     for (size_t i = 0; i < pieces->body.count; i++) {
@@ -379,7 +380,8 @@ static void draw_next_pieces(const struct terminal *terminal, const struct repea
     mpz_clear(index);
 }
 
-/* The last piece is marked unless rows vanished under it, which a replay without it shows. */
+/* The last piece can be marked only if it made no row vanish. Verifying the play without it tells
+ * whether it did. */
 static ht_status last_piece_is_whole(struct verify_request request, const ht_verdict *after,
                                      bool *whole, ht_error *error) {
     request.stop_after = request.watched;

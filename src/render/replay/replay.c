@@ -29,7 +29,8 @@ struct replay {
 /* How far the reader may play beyond the recorded pieces. */
 enum { MORE_PIECES = 10000 };
 
-/* Takes over both. NULL if either is, so that a failure reaches the top. */
+/* Takes over both arguments. It returns NULL if either is NULL, so that a failure reaches the
+ * caller. */
 static json_t *append(json_t *array, json_t *item) {
     if (json_array_append_new(array, item) == 0)
         return array;
@@ -55,7 +56,7 @@ static json_t *offsets(const struct offset *items, size_t count) {
     return array;
 }
 
-/* Its cells, and by the symbol of each slide and turn, [new orientation, shifts]. */
+/* The cells of one orientation, and [new orientation, shifts] under the symbol of each move. */
 static json_t *orientation_data(const struct rotation_system *rotation, enum piece piece,
                                 int32_t orientation) {
     json_t *data = json_pack(
@@ -93,7 +94,7 @@ static json_t *row_data(const uint64_t *row, int32_t width) {
     return json_stringn(digits, length);
 }
 
-/* [times, item...], from the bottom up. */
+/* A repeat of rows is written as [times, item...], from the bottom up. */
 static json_t *rows_data(const struct board *board, const struct repeat *repeat) {
     json_t *array = append(json_array(), json_big(repeat->times));
     for (size_t i = 0; i < repeat->body.count; i++) {
@@ -104,7 +105,7 @@ static json_t *rows_data(const struct board *board, const struct repeat *repeat)
     return array;
 }
 
-/* What another part writes to a stream, as a string. */
+/* Collects as a string what another function writes to a stream. */
 struct capture {
     FILE *stream; /* NULL when out of memory */
     char *text;
@@ -197,7 +198,8 @@ static bool has_faulty_token(const ht_verdict *verdict) {
     return verdict->reason != REASON_NONE && verdict->reason != REASON_GOAL_NOT_MET;
 }
 
-/* Each token once, and for each piece [token, landing]. The piece at fault has no landing. */
+/* Lists each token once, and then [token, landing] for each piece. The piece at fault has no
+ * landing. */
 static json_t *play_data(const struct replay *replay) {
     const ht_certificate *certificate = replay->request->certificate;
     const ht_verdict *verdict = replay->after;
@@ -234,7 +236,7 @@ static json_t *outcome_data(const struct replay *replay) {
                      "text", capture_finish(&capture, true));
 }
 
-/* A number of pieces from the start of the game, as one from the start of the page. */
+/* Turns a count of pieces from the start of the game into one from the start of the page. */
 static json_t *place_data(const struct replay *replay, mpz_srcptr pieces) {
     mpz_t place;
     mpz_init(place);
@@ -332,7 +334,7 @@ static json_t *replay_data(const struct replay *replay) {
 
 /* The page. */
 
-/* What a browser holds with ease. */
+/* A browser holds this much with ease. */
 enum { MOST_PIECES = 100000, MOST_ROWS = 1000000, MOST_CELLS = 100000000 };
 
 /* The files of page/, which embed.py puts into the program. */
