@@ -20,16 +20,7 @@ ht_status certify(const struct reduction *reduction, const ht_game *game, const 
                   bool may_stop, const ht_limits *limits, ht_certificate **certificate,
                   ht_error *error) {
     const struct construction *construction = reduction->construction;
-    const bool is_released = reduction_is_released(reduction);
     *certificate = NULL;
-    if (is_released && strcmp(construction->choices.without, "notches") == 0)
-        return FAIL(error, HT_NO_RESULT,
-                    "there is no play to write for buckets without notches; try `hardtris solve`");
-    if (is_released && released_lacks_play(reduction))
-        return FAIL(
-            error, HT_NO_RESULT,
-            "%s has no play for agility %s; `hardtris reduce --help` lists those that it has",
-            construction->name, agility_names[construction->rules.agility]);
     ht_groups *found = NULL;
     TRY(groups ? check_groups(reduction->given, groups, may_stop, error)
                : ht_partition(reduction->given, limits, &found, error));
@@ -43,9 +34,7 @@ ht_status certify(const struct reduction *reduction, const ht_game *game, const 
                                          reduction->reservoir,
                                          game,
                                          (groups ? groups : found)->group_of,
-                                         may_stop      ? PLAY_MAY_STOP
-                                         : is_released ? PLAY_IS_KNOWN_TO_WIN
-                                                       : PLAY_MUST_WIN,
+                                         may_stop ? PLAY_MAY_STOP : PLAY_MUST_WIN,
                                          limits};
     const ht_status status = intended_play(&request, certificate, error);
     ht_groups_free(found);

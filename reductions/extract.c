@@ -95,15 +95,9 @@ static ht_status place_zeros(const struct extraction *extraction, ht_groups *buc
 static int64_t bucket_of_landing(const struct extraction *extraction, size_t index) {
     if (index >= extraction->verdict->landing_count)
         return -1;
-    const struct big_pose *landing = &extraction->verdict->landings[index];
-    const struct extent extent = piece_extent(extraction->reduction->construction->rules.rotation,
-                                              landing->piece, landing->orientation);
-    mpz_t y;
-    mpz_init_set_si(y, extent.bottom);
-    mpz_add(y, y, landing->y);
-    const int64_t bucket = bucket_layout_find(&extraction->layout, landing->x + extent.left, y);
-    mpz_clear(y);
-    return bucket;
+    return bucket_layout_find_piece(&extraction->layout,
+                                    extraction->reduction->construction->rules.rotation,
+                                    &extraction->verdict->landings[index]);
 }
 
 static ht_status read_buckets(const struct extraction *extraction, size_t which,

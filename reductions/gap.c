@@ -1,77 +1,6 @@
 #include "reductions/gap.h"
 
-enum {
-    TETROMINO_CELLS = 4,
-    MOST_LAYER_BITS = 33220 /* 10,000 digits */,
-    MOST_POWER_BITS = 1 << 26
-};
-
-/* The most rows to which a piece gives an odd number of cells. */
-static uint64_t odd_rows_of(enum piece piece) {
-    return piece == PIECE_O ? 0 : piece == PIECE_I ? 4 : 2;
-}
-
-static bool measure(struct gap *gap, const ht_game *game) {
-    gap->width = (uint64_t)game->board.width;
-    mpz_set(gap->base_rows, game->board.rows->length);
-    mpz_set(gap->base_pieces, game->pieces->length);
-    mpz_ptr totals = big_array_new(MAX_KINDS);
-    if (!totals)
-        return false;
-    repeat_tally(game->pieces, totals);
-    /* The width is odd, so a row that was empty at first cannot be filled by O's alone. */
-    mpz_sub_ui(gap->vanishing, gap->base_rows, 1);
-    for (enum piece piece = PIECE_I; piece <= PIECE_Z; piece++)
-        mpz_addmul_ui(gap->vanishing, totals + piece, odd_rows_of(piece));
-    big_array_free(totals, MAX_KINDS);
-    if (!board_filled_cells(&game->board, gap->stays_filled))
-        return false;
-    mpz_sub_ui(gap->stays_filled, gap->stays_filled, gap->width - 1);
-    mpz_submul_ui(gap->stays_filled, gap->vanishing, gap->width);
-    mpz_sub_ui(gap->room, game->height, 1);
-    mpz_mul_ui(gap->room, gap->room, gap->width - 1);
-    mpz_sub(gap->room, gap->room, gap->stays_filled);
-    return true;
-}
-
-ht_status gap_init(struct gap *gap, struct reduction *reduction, ht_error *error) {
-    mpz_inits(gap->layers, gap->pieces, gap->winning, gap->losing, gap->base_rows, gap->base_pieces,
-              gap->vanishing, gap->room, gap->stays_filled, NULL);
-    gap->goal = reduction->construction->goal;
-    ht_game *game = NULL;
-    mpz_swap(reduction->reservoir, gap->layers);
-    ht_status status = reduction_build(reduction, &game, error);
-    mpz_swap(reduction->reservoir, gap->layers);
-    if (status == HT_OK && !measure(gap, game))
-        status = FAIL_NO_MEMORY(error);
-    ht_game_free(game);
-    return status;
-}
-
-void gap_release(struct gap *gap) {
-    mpz_clears(gap->layers, gap->pieces, gap->winning, gap->losing, gap->base_rows,
-               gap->base_pieces, gap->vanishing, gap->room, gap->stays_filled, NULL);
-}
-
-static void set_layers(struct gap *gap, mpz_srcptr layers) {
-    mpz_set(gap->layers, layers);
-    mpz_set(gap->pieces, gap->base_pieces);
-    mpz_addmul_ui(gap->pieces, layers, gap->width / 2);
-    mpz_set(gap->winning, gap->base_rows);
-    mpz_addmul_ui(gap->winning, layers, 2);
-    if (gap->goal == GOAL_ROWS) {
-        mpz_set(gap->losing, gap->vanishing);
-    } else if (gap->goal == GOAL_HEIGHT) {
-        mpz_set(gap->losing, gap->stays_filled);
-        mpz_addmul_ui(gap->losing, gap->pieces, TETROMINO_CELLS);
-        mpz_cdiv_q_ui(gap->losing, gap->losing, gap->width - 1);
-        mpz_addmul_ui(gap->losing, layers, 2);
-        mpz_add_ui(gap->losing, gap->losing, 1);
-    } else {
-        mpz_set(gap->winning, gap->pieces);
-        mpz_fdiv_q_ui(gap->losing, gap->room, TETROMINO_CELLS);
-    }
-}
+enum { MOST_LAYER_BITS = 33220 /* 10,000 digits */, MOST_POWER_BITS = 1 << 26 };
 
 struct hunt {
     struct gap *gap;
@@ -88,7 +17,7 @@ static bool try_probe(struct hunt *hunt) {
     struct gap *gap = hunt->gap;
     const uint64_t a = hunt->epsilon.numerator;
     const uint64_t b = hunt->epsilon.denominator;
-    set_layers(gap, hunt->probe);
+    gap_set_layers(gap, hunt->probe);
     if (gap->goal == GOAL_HEIGHT) {
         mpz_mul_ui(hunt->needed, gap->winning, 2 * b - a);
         mpz_fdiv_q_ui(hunt->needed, hunt->needed, b);
@@ -171,7 +100,7 @@ static ht_status find_least(struct hunt *hunt, const ht_limits *limits, ht_error
                 mpz_cmp(hunt->step, hunt->probe) < 0 ? hunt->step : hunt->probe);
         try_probe(hunt);
     }
-    set_layers(hunt->gap, hunt->holds);
+    gap_set_layers(hunt->gap, hunt->holds);
     return HT_OK;
 }
 

@@ -1,4 +1,5 @@
 library_sources += files(
+  'base_rows.c',
   'certify.c',
   'extract.c',
   'gap.c',

@@ -96,21 +96,6 @@ static ht_status make_counts_whole(const struct normalising *job, mpz_ptr step,
     return HT_BAD_INPUT;
 }
 
-static ht_status check_raw(const struct normalising *job, ht_error *error) {
-    const struct construction *construction = job->reduction->construction;
-    if (try_numbers(job, "; a raw game takes the numbers as they are", error) == COUNT_IS_WHOLE)
-        return HT_OK;
-    if (!reduction_is_released(job->reduction) || !construction->also_whole)
-        return HT_BAD_INPUT;
-    /* Of these, only a line `whole T/N` can fail. */
-    mpz_srcptr multiple = construction->also_whole->right->number;
-    return FAIL(error, HT_BAD_INPUT,
-                "the target is %s, expected a multiple of %s for a raw %s game%s; leave out --raw "
-                "to normalise it",
-                big_text(job->instance->target).text, big_text(multiple).text, construction->name,
-                mpz_cmp_ui(multiple, 2) == 0 ? " (T must be even)" : "");
-}
-
 ht_status normalise(struct reduction *reduction, const ht_limits *limits, mpz_ptr added,
                     mpz_ptr factor, ht_error *error) {
     reduction->instance = instance_copy(reduction->given);
@@ -120,7 +105,10 @@ ht_status normalise(struct reduction *reduction, const ht_limits *limits, mpz_pt
     mpz_set_ui(added, 0);
     mpz_set_ui(factor, 1);
     if (reduction->raw)
-        return check_raw(&job, error);
+        return try_numbers(&job, "; a raw game takes the numbers as they are", error) ==
+                       COUNT_IS_WHOLE
+                   ? HT_OK
+                   : HT_BAD_INPUT;
     least_addend(reduction->given, added);
     if (!reduction->construction->spreads_sums)
         return make_counts_whole(&job, added, limits, error);

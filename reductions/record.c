@@ -68,7 +68,7 @@ bool reduction_record(const struct reduction *reduction, ht_game *game) {
             record_numbers(game, "reservoir", reduction->reservoir, 1)) &&
            (!*choices->without || game_add_meta(game, "without", choices->without)) &&
            (choices->width == 0 || game_add_meta(game, "width", width)) &&
-           (reduction->builtin || record_source(game, construction->text));
+           (builtin_construction_named(construction->name) || record_source(game, construction->text));
 }
 
 static const char *name_of(const ht_game *game) {
@@ -160,7 +160,7 @@ static ht_status remake(const ht_game *game, struct reduction *reduction,
     char *source =
         carries_source(game) ? join_source(game) : strdup(builtin_construction_named(name)->text);
     ht_status status =
-        source ? reduction_choose(reduction, name, source, choices, error) : FAIL_NO_MEMORY(error);
+        source ? construction_parse(source, strlen(source), name, choices, &reduction->construction, error) : FAIL_NO_MEMORY(error);
     free(source);
     mpz_t added, factor;
     mpz_inits(added, factor, NULL);

@@ -8,13 +8,16 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Steps, not seconds, so that the same input gives the same file on every machine. */
-enum { STATUS_WORK = 1 << 23 };
+enum {
+    /* Steps, not seconds, so that the same input gives the same file on every machine. */
+    STATUS_WORK = 1 << 23,
+    /* With more buckets, it is quicker to prove that all such games are won than to verify one. */
+    MOST_BUCKETS_VERIFIED = 16,
+};
 
 struct reduce_job {
     struct reduction reduction;
     struct epsilon epsilon;
-    bool reservoir_is_too_small;
     const ht_limits *limits;
     FILE *notes;
     ht_error *error;
@@ -36,12 +39,18 @@ static bool counts_pieces(enum goal goal) {
     return goal == GOAL_PIECES || goal == GOAL_SURVIVE;
 }
 
+static ht_status read_with_choices(struct reduce_job *job,
+                                   const struct construction_choices *choices) {
+    struct construction *before = job->reduction.construction;
+    const ht_status status = construction_parse(before->text, strlen(before->text), before->name,
+                                                choices, &job->reduction.construction, job->error);
+    construction_free(before);
+    return status;
+}
+
+/* Any play can place many pieces, so the goals that count them bring a reservoir along. */
 static ht_status apply_options(struct reduce_job *job, const ht_reduce_options *options) {
     struct reduction *reduction = &job->reduction;
-    const char *name = options->name ? options->name : builtin_constructions[0].name;
-    const char *text = options->text ? options->text : builtin_constructions[0].text;
-    const struct builtin_construction *builtin = builtin_construction_of(text);
-    const bool is_released = builtin && builtin->released_agilities != 0;
     const bool has_epsilon = options->epsilon.numerator != 0;
     struct construction_choices choices = options->choices;
     reduction->raw = options->raw;
@@ -49,20 +58,27 @@ static ht_status apply_options(struct reduce_job *job, const ht_reduce_options *
     mpz_set(reduction->reservoir, options->reservoir);
     if (has_epsilon && choices.has_reservoir)
         return FAIL(job->error, HT_BAD_INPUT,
-                    "--epsilon chooses the reservoir, so give it or --reservoir, not both");
-    if (has_epsilon && !is_released)
+                    OPTION("epsilon") " chooses the reservoir, so give it or " OPTION(
+                        "reservoir") ", not both");
+    TRY(reduce_options_construction(options, &reduction->construction, job->error));
+    const struct construction *construction = reduction->construction;
+    const enum goal goal = construction->goal;
+    if (has_epsilon && !construction->offers_reservoir)
+        return FAIL(job->error, HT_BAD_INPUT, OPTION("epsilon") " needs a reservoir, and %s has none",
+                    construction->name);
+    if (has_epsilon && goal != GOAL_ROWS && goal != GOAL_HEIGHT && !counts_pieces(goal))
         return FAIL(job->error, HT_BAD_INPUT,
-                    "a gap is worked out only for dhl and bhk, not for %s", name);
-    choices.has_reservoir |=
-        has_epsilon || (is_released && choices.has_goal && counts_pieces(choices.goal));
-    TRY(reduction_choose(reduction, name, text, &choices, job->error));
-    const enum goal goal = reduction->construction->goal;
-    if (has_epsilon && (goal == GOAL_CLEAR || goal == GOAL_PERFECT))
-        return FAIL(
-            job->error, HT_BAD_INPUT,
-            "the goal %s has no gap for --epsilon, expected --goal rows, pieces, survive or height",
-            goal_names[goal]);
-    return HT_OK;
+                    "the goal %s has no gap for " OPTION("epsilon") ", expected " OPTION(
+                        "goal") " to be rows, pieces, survive or height",
+                    goal_names[goal]);
+    if (choices.has_reservoir || !construction->offers_reservoir ||
+        !(has_epsilon || counts_pieces(goal)))
+        return HT_OK;
+    choices.has_reservoir = true;
+    choices.reservoir_cause = has_epsilon           ? "the reservoir of " OPTION("epsilon")
+                              : goal == GOAL_PIECES ? "the reservoir of " OPTION_SET("goal", "pieces")
+                                                    : "the reservoir of " OPTION_SET("goal", "survive");
+    return read_with_choices(job, &choices);
 }
 
 static ht_status take_numbers(struct reduce_job *job, const ht_instance *instance) {
@@ -96,29 +112,51 @@ static void note_gap(const struct reduce_job *job, const struct gap *gap) {
              job->epsilon.numerator, job->epsilon.denominator, is_height ? "" : ")");
 }
 
-static ht_status choose_reservoir(struct reduce_job *job, bool is_given) {
+/* The search takes it that each two more rows add (W - 1)/2 pieces, and nothing else changes. So
+ * the game with the reservoir that it finds is measured again. */
+static ht_status find_reservoir(struct reduce_job *job, struct gap *gap, struct gap *again,
+                                ht_error *error) {
     struct reduction *reduction = &job->reduction;
-    if (!reduction_is_released(reduction) ||
-        (job->epsilon.numerator == 0 && !counts_pieces(reduction->construction->goal)))
+    mpz_set_ui(reduction->reservoir, 0);
+    TRY(gap_measure(gap, reduction, job->limits, error));
+    TRY(gap_find_least(gap, job->epsilon.numerator ? job->epsilon : (struct epsilon){1, 1},
+                       job->limits, error));
+    mpz_mul_2exp(reduction->reservoir, gap->layers, 1);
+    TRY(gap_measure(again, reduction, job->limits, error));
+    return mpz_cmp(gap->pieces, again->pieces) == 0 && mpz_cmp(gap->losing, again->losing) == 0
+               ? HT_OK
+               : FAIL(error, HT_NO_RESULT, "a larger reservoir adds more than rows and their O's");
+}
+
+static ht_status choose_reservoir(struct reduce_job *job, const ht_reduce_options *options) {
+    struct reduction *reduction = &job->reduction;
+    const bool is_given = options->choices.has_reservoir;
+    if (!reduction->construction->choices.has_reservoir ||
+        (is_given && !counts_pieces(reduction->construction->goal)))
         return HT_OK;
-    struct gap gap;
-    ht_status status = gap_init(&gap, reduction, job->error);
-    if (status == HT_OK)
-        status =
-            gap_find_least(&gap, job->epsilon.numerator ? job->epsilon : (struct epsilon){1, 1},
-                           job->limits, job->error);
-    mpz_mul_2exp(gap.layers, gap.layers, 1);
-    if (status == HT_OK && is_given) {
-        job->reservoir_is_too_small = mpz_cmp(reduction->reservoir, gap.layers) < 0;
-        if (job->reservoir_is_too_small)
-            note(job, "reservoir: with fewer than %s rows, a losing play may place every piece",
-                 big_text(gap.layers).text);
-    } else if (status == HT_OK) {
-        mpz_set(reduction->reservoir, gap.layers);
+    struct gap gap, again;
+    gap_init(&gap);
+    gap_init(&again);
+    ht_error why = {0};
+    const ht_status status = find_reservoir(job, &gap, &again, &why);
+    if (status == HT_OK && !is_given)
         note_gap(job, &gap);
-    }
+    else if (status == HT_OK && mpz_cmp(options->reservoir, reduction->reservoir) < 0)
+        note(job, "reservoir: with fewer than %s rows, a losing play may place every piece",
+             big_text(reduction->reservoir).text);
+    if (is_given || status != HT_OK)
+        mpz_set(reduction->reservoir, options->reservoir);
     gap_release(&gap);
-    return status;
+    gap_release(&again);
+    if (status == HT_OK || (is_given && status != HT_LIMIT))
+        return HT_OK;
+    if (status != HT_NO_RESULT)
+        return FAIL(job->error, status, "%s", why.message);
+    if (job->epsilon.numerator != 0)
+        return FAIL(job->error, HT_BAD_INPUT, "%s has no gap for " OPTION("epsilon") ": %s",
+                    reduction->construction->name, why.message);
+    note(job, "no reservoir is added: %s", why.message);
+    return read_with_choices(job, &options->choices);
 }
 
 static enum answer no_status(const struct reduce_job *job, const char *why) {
@@ -129,8 +167,13 @@ static enum answer no_status(const struct reduce_job *job, const char *why) {
 /* For numbers that split into triples. */
 static ht_status find_yes(const struct reduce_job *job, const ht_game *game,
                           const ht_groups *groups, enum answer *answer) {
+    const struct reduction *reduction = &job->reduction;
     *answer = ANSWER_YES;
-    if (reduction_is_released(&job->reduction))
+    bool is_proved = false;
+    if (reduction->instance->triples > MOST_BUCKETS_VERIFIED &&
+        instance_is_balanced(reduction->instance))
+        TRY(prover_shows_wins(reduction->construction, job->limits, &is_proved, job->error));
+    if (is_proved)
         return HT_OK;
     ht_certificate *certificate = NULL;
     ht_error why = {0};
@@ -144,62 +187,68 @@ static ht_status find_yes(const struct reduce_job *job, const ht_game *game,
     return HT_OK;
 }
 
-/* The audit's claim is about numbers with T/4 < a < T/2. */
-static ht_status find_proved_no(const struct reduce_job *job, enum answer *answer) {
-    const struct reduction *reduction = &job->reduction;
-    if (!instance_is_balanced(reduction->instance)) {
-        *answer =
-            no_status(job, "the numbers have no triples, but are not all between T/4 and T/2");
+/* Numbers outside T/4 < a < T/2 may fill the buckets in groups of other sizes. */
+static ht_status check_no_other_groups(const ht_instance *instance,
+                                       const struct proof_attempt *attempt, ht_error *error) {
+    if (instance_is_balanced(instance))
         return HT_OK;
-    }
-    bool proved = false;
-    TRY(prover_proves(reduction->construction, EFFORT_FULL, job->limits, &proved, job->error));
-    *answer = proved ? ANSWER_NO
-                     : no_status(job, "the numbers have no triples, but `hardtris audit` does not "
-                                      "prove this construction under these rules");
-    return HT_OK;
+    bool is_covered = mpz_cmp_ui(instance->target, LEAST_TARGET) >= 0;
+    for (size_t i = 0; i < instance->count; i++)
+        is_covered &= mpz_cmp_ui(instance->numbers + i, attempt->least_number) >= 0;
+    if (!is_covered)
+        return FAIL(error, HT_NO_RESULT,
+                    "the audit's proof does not cover a raw game with a 0, or with T < 3");
+    enum answer fills = ANSWER_UNKNOWN;
+    TRY(partition_any_sizes(instance, (uint32_t)attempt->fixed_cells,
+                            (uint32_t)attempt->filler_cells, STATUS_WORK, &fills, error));
+    return fills == ANSWER_NO
+               ? HT_OK
+               : FAIL(error, HT_NO_RESULT,
+                      "groups of other sizes %sfill the buckets of this raw game",
+                      fills == ANSWER_YES ? "" : "may ");
 }
 
-/* For numbers that do not. */
-static ht_status find_no(const struct reduce_job *job, enum answer *answer) {
-    static const char may_be_won[] =
-        "the numbers have no triples, but this game may be won without them";
+/* For numbers with no triples. HT_NO_RESULT, with the cause, unless the game is proved lost. */
+static ht_status prove_lost(const struct reduce_job *job, const ht_game *game, ht_error *error) {
     const struct reduction *reduction = &job->reduction;
-    /* The arguments for the first three constructions know no half turns. */
-    if (!reduction_is_released(reduction) ||
-        strcmp(reduction->construction->rules.rotation->name, "srs+") == 0)
-        return find_proved_no(job, answer);
-    if (*reduction->construction->choices.without || job->reservoir_is_too_small) {
-        *answer = no_status(job, may_be_won);
-        return HT_OK;
-    }
-    enum answer fills = ANSWER_NO;
-    if (reduction->raw)
-        TRY(partition_any_sizes(reduction->given, reduction->builtin->extra_weight, STATUS_WORK,
-                                &fills, job->error));
-    *answer = fills == ANSWER_NO ? ANSWER_NO
-              : fills == ANSWER_UNKNOWN
-                  ? no_status(job, may_be_won)
-                  : no_status(job, "the numbers have no triples, but groups of "
-                                   "other sizes fill the buckets of this raw game");
+    struct core core;
+    struct proof_attempt attempt = {0};
+    ht_status status = core_init(&core, reduction, error);
+    if (status == HT_OK && core.exists)
+        status = check_goal_needs_core(&core, reduction, game, job->limits, error);
+    if (status == HT_OK)
+        status = prover_run(&core.construction, EFFORT_FULL, job->limits, &attempt, error);
+    if (status == HT_OK)
+        status = attempt_shows_claim(&attempt)
+                     ? check_no_other_groups(reduction->instance, &attempt, error)
+                     : FAIL(error, HT_NO_RESULT,
+                            "the audit does not prove this construction under these rules");
+    attempt_release(&attempt);
+    core_release(&core);
+    return status;
+}
+
+static ht_status find_no(const struct reduce_job *job, const ht_game *game, enum answer *answer) {
+    ht_error why = {0};
+    const ht_status status = prove_lost(job, game, &why);
+    if (status == HT_LIMIT || status == HT_INTERNAL)
+        return FAIL(job->error, status, "%s", why.message);
+    *answer = status == HT_OK ? ANSWER_NO : ANSWER_UNKNOWN;
+    if (status != HT_OK)
+        note(job, "no status is recorded: the numbers have no triples, but %s", why.message);
     return HT_OK;
 }
 
 static ht_status find_status(const struct reduce_job *job, const ht_game *game,
                              enum answer *answer) {
     const struct reduction *reduction = &job->reduction;
-    const char *lack = reduction_is_released(reduction) ? released_lacks_play(reduction) : NULL;
-    if (lack) {
-        *answer = no_status(job, lack);
-        return HT_OK;
-    }
     struct decision decision;
     TRY(partition_decide(reduction->given, STATUS_WORK, job->limits, &decision, job->error));
     ht_status status = HT_OK;
     if (decision.answer == ANSWER_YES)
         status = find_yes(job, game, decision.groups, answer);
     else if (decision.answer == ANSWER_NO)
-        status = find_no(job, answer);
+        status = find_no(job, game, answer);
     else
         *answer = no_status(
             job, "a short search did not settle the instance; `hardtris partition` searches on");
@@ -211,7 +260,7 @@ static ht_status run_job(struct reduce_job *job, const ht_instance *instance,
                          const ht_reduce_options *options, ht_game **game) {
     TRY(apply_options(job, options));
     TRY(take_numbers(job, instance));
-    TRY(choose_reservoir(job, options->choices.has_reservoir));
+    TRY(choose_reservoir(job, options));
     TRY(reduction_build(&job->reduction, game, job->error));
     enum answer answer = ANSWER_UNKNOWN;
     TRY(find_status(job, *game, &answer));

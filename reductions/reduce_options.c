@@ -72,9 +72,7 @@ static bool set_agility(ht_reduce_options *options, const char *value) {
 }
 
 static bool set_without(ht_reduce_options *options, const char *value) {
-    const bool is_builtin = !options->name || builtin_construction_named(options->name);
-    return (!is_builtin || strcasecmp(value, "lock") == 0 || strcasecmp(value, "notches") == 0) &&
-           choose_without(&options->choices, value);
+    return choose_without(&options->choices, value);
 }
 
 static bool set_width(ht_reduce_options *options, const char *value) {
@@ -148,7 +146,7 @@ static const struct {
     {"goal", set_goal, GOAL_CHOICES " (its number is worked out)"},
     {"rotation", set_rotation, ROTATION_CHOICES},
     {"agility", set_agility, AGILITY_CHOICES},
-    {"without", set_without, "lock or notches"},
+    {"without", set_without, "the name of an optional part, such as lock"},
     {"width", set_width, "a number of columns, up to 65536"},
     {"raw", set_raw, "yes or no"},
     {"reservoir", set_reservoir, "an even number of rows"},

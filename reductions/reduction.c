@@ -17,39 +17,6 @@ void reduction_release(struct reduction *reduction) {
     ht_instance_free(reduction->instance);
 }
 
-bool reduction_is_released(const struct reduction *reduction) {
-    return reduction->builtin && reduction->builtin->released_agilities != 0;
-}
-
-ht_status reduction_choose(struct reduction *reduction, const char *name, const char *text,
-                           const struct construction_choices *choices, ht_error *error) {
-    reduction->builtin = builtin_construction_of(text);
-    TRY(construction_parse(text, strlen(text), reduction->builtin ? reduction->builtin->name : name,
-                           choices, &reduction->construction, error));
-    if (!reduction_is_released(reduction))
-        return HT_OK;
-    const bool wants_tetrises = reduction->construction->goal == GOAL_TETRISES;
-    if (choices->has_reservoir && wants_tetrises)
-        return FAIL(error, HT_BAD_INPUT, "the goal tetrises takes no reservoir");
-    if (*choices->without && (choices->has_reservoir || wants_tetrises))
-        return FAIL(error, HT_BAD_INPUT,
-                    "a game without its %s has no reservoir, and the goal clear, rows or height",
-                    choices->without);
-    if (mpz_odd_p(reduction->reservoir))
-        return FAIL(error, HT_BAD_INPUT, "the reservoir has %s rows, expected an even number",
-                    big_text(reduction->reservoir).text);
-    return HT_OK;
-}
-
-const char *released_lacks_play(const struct reduction *reduction) {
-    const struct construction *construction = reduction->construction;
-    if (strcmp(construction->choices.without, "notches") == 0)
-        return "smooth buckets have no intended play";
-    if (!(reduction->builtin->released_agilities >> construction->rules.agility & 1))
-        return "the construction has no intended play under this agility";
-    return NULL;
-}
-
 /* False when out of memory. */
 static bool count_rows_with_cells(const struct board *board, mpz_ptr rows) {
     const size_t count = board->pool.count / row_words(board->width);

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const audit_verdict_names[AUDIT_OPEN + 1] = {"proved", "refuted", "open"};
-
 static void drop_stray(struct audit *audit) {
     ht_game_free(audit->stray_game);
     ht_certificate_free(audit->stray_certificate);
@@ -26,7 +24,7 @@ static ht_status solve_trial(const struct audit_request *request, struct audit_t
     audit->stray_certificate = solution.play;
     trial->outcome = solution.outcome;
     if (status == HT_OK && trial_refutes(trial))
-        audit->witness = trial;
+        audit->witness = audit->stray_trial = trial;
     else
         drop_stray(audit);
     return status;
@@ -54,7 +52,7 @@ static ht_status look_for_witness(const struct audit_request *request, struct au
 
 static ht_status look_for_stray(const struct audit_request *request, struct audit *audit,
                                 ht_error *error) {
-    const bool row_vanishes = strcmp(attempt_failure(&audit->attempt)->name, "rows-stay") == 0;
+    const bool row_vanishes = audit->attempt.failed == STEP_ROWS_STAY;
     if (!row_vanishes && interner_count(&audit->attempt.footprints.all) == 0)
         return HT_OK;
     for (size_t i = 0, tried = 0; i < audit->trials.count && tried < 2 && !audit->stray_certificate;
@@ -63,6 +61,7 @@ static ht_status look_for_stray(const struct audit_request *request, struct audi
         if (!trial->has_triples || trial->triples != (row_vanishes ? 1 : 2))
             continue;
         tried++;
+        audit->stray_trial = trial;
         TRY(trial_game(request->construction, trial, &audit->stray_game, error));
         const struct stray_request stray = {request->construction, trial, audit->stray_game,
                                             request->limits};
@@ -80,6 +79,22 @@ static ht_status look_for_stray(const struct audit_request *request, struct audi
     return status == HT_NO_RESULT ? HT_INTERNAL : status;
 }
 
+/* The first piece that the proof could not rule out need not be the one that strays in the play. */
+static ht_status name_stray(const struct audit_request *request, struct audit *audit,
+                            ht_error *error) {
+    if (audit->stray_game && audit->attempt.failed != STEP_NUMBERS)
+        audit->stray_lemma = attempt_failure(&audit->attempt);
+    if (!audit->stray_certificate || audit->attempt.failed != STEP_NUMBERS)
+        return HT_OK;
+    const struct stray_request stray = {request->construction, audit->stray_trial,
+                                        audit->stray_game, request->limits};
+    TRY(find_stray_piece(&stray, audit->stray_certificate, &audit->stray_piece, error));
+    for (size_t i = 0; audit->stray_piece.node && i < audit->attempt.lemmas.count; i++)
+        if (audit->attempt.lemmas.items[i].node == audit->stray_piece.node)
+            audit->stray_lemma = &audit->attempt.lemmas.items[i];
+    return HT_OK;
+}
+
 /* A claim about no instances would hold, and mean nothing. */
 static ht_status check_has_instances(const struct audit_request *request, ht_error *error) {
     trial_list trials = {0};
@@ -87,37 +102,40 @@ static ht_status check_has_instances(const struct audit_request *request, ht_err
     free(trials.items);
     if (status != HT_OK || trials.count > 0)
         return status;
+    struct construction borrowed = *request->construction;
     struct reduction reduction;
     reduction_init(&reduction);
+    reduction.construction = &borrowed;
     reduction.given =
         trial_instance(&(struct audit_trial){.triples = 1, .target = 4, .numbers = {1, 1, 2}});
     mpz_t added;
     mpz_t factor;
     mpz_inits(added, factor, NULL);
-    const struct construction *construction = request->construction;
-    status = reduction.given ? reduction_choose(&reduction, construction->name, construction->text,
-                                                &construction->choices, error)
+    status = reduction.given ? normalise(&reduction, request->limits, added, factor, error)
                              : FAIL_NO_MEMORY(error);
-    if (status == HT_OK)
-        status = normalise(&reduction, request->limits, added, factor, error);
+    reduction.construction = NULL;
     mpz_clears(added, factor, NULL);
     reduction_release(&reduction);
     return status;
 }
 
 ht_status audit_run(const struct audit_request *request, struct audit *audit, ht_error *error) {
-    *audit = (struct audit){.verdict = AUDIT_OPEN};
+    *audit = (struct audit){.verdict = HT_OPEN};
     TRY(prover_run(request->construction, request->effort, request->limits, &audit->attempt,
                    error));
-    if (audit->attempt.is_proved) {
-        audit->verdict = AUDIT_PROVED;
-        return check_has_instances(request, error);
+    if (audit->attempt.failed == STEP_NONE) {
+        audit->verdict = HT_PROVED;
+        return HT_OK;
     }
+    /* Only the padding failed, so no instance has a wrong game. */
+    if (attempt_shows_claim(&audit->attempt))
+        return check_has_instances(request, error);
     TRY(look_for_witness(request, audit, error));
-    if (!audit->witness)
-        return request->wants_stray ? look_for_stray(request, audit, error) : HT_OK;
-    audit->verdict = AUDIT_REFUTED;
-    return HT_OK;
+    if (audit->witness)
+        audit->verdict = HT_REFUTED;
+    else if (request->wants_stray)
+        TRY(look_for_stray(request, audit, error));
+    return name_stray(request, audit, error);
 }
 
 void audit_release(struct audit *audit) {
@@ -146,13 +164,17 @@ ht_status construction_set_filler(struct construction *construction, const char 
     for (size_t i = 0; i < filler->items.count; i++)
         syntax_release(&filler->items.items[i]);
     filler->items.count = 0;
-    construction->is_edited = true;
+    free(construction->filler);
+    construction->filler = strdup(letters);
+    if (!construction->filler)
+        return FAIL_NO_MEMORY(error);
     const char *letter = letters;
     do {
         struct syntax piece = {.type = SYNTAX_PIECE, .position = filler->position};
         if (!kind_from_letter(*letter, &piece.piece) || !(kinds & kind_bit(piece.piece)))
             return FAIL(error, HT_BAD_INPUT, "the filler is '%.80s', expected letters from %s",
                         letters, kinds_text(kinds).text);
+        construction->filler[letter - letters] = piece_letter(piece.piece);
         if (!ARRAY_PUSH(&filler->items, piece))
             return FAIL_NO_MEMORY(error);
     } while (*++letter);

@@ -3,11 +3,9 @@
 #define REDUCTIONS_AUDIT_AUDIT_H
 
 #include "reductions/audit/prover.h"
-#include "reductions/audit/witness/trials.h"
+#include "reductions/audit/witness/stray_play.h"
 
-enum audit_verdict { AUDIT_PROVED, AUDIT_REFUTED, AUDIT_OPEN };
-
-extern const char *const audit_verdict_names[AUDIT_OPEN + 1];
+#include <hardtris/audit.h>
 
 struct audit_request {
     const struct construction *construction;
@@ -18,7 +16,7 @@ struct audit_request {
 };
 
 struct audit {
-    enum audit_verdict verdict;
+    ht_audit_result verdict;
     struct proof_attempt attempt;
     trial_list trials;
     const struct audit_trial *witness; /* one of them, if it is refuted */
@@ -26,6 +24,9 @@ struct audit {
      * that shows the failed lemma, or both are NULL. */
     ht_game *stray_game;
     ht_certificate *stray_certificate;
+    const struct audit_trial *stray_trial;
+    const struct lemma *stray_lemma; /* the one that the game or the play breaks, or NULL */
+    struct stray_piece stray_piece;
 };
 
 /* Release the audit either way. */

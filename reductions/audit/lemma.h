@@ -7,7 +7,23 @@
 
 enum lemma_result { LEMMA_HOLDS, LEMMA_FAILS, LEMMA_NOT_CHECKED };
 
+enum proof_step {
+    STEP_FORM,
+    STEP_CELLS,
+    STEP_SKY,
+    STEP_ROWS_STAY,
+    STEP_LOCK,
+    STEP_NUMBERS, /* with a lemma for each piece of a number */
+    STEP_SHARES,
+    STEP_PIECES,
+    STEP_INTENDED,
+    STEP_DRAIN,
+    STEP_PADDING,
+    STEP_NONE,
+};
+
 struct lemma {
+    uint32_t node; /* for a lemma about a piece, its node in the number's graph; otherwise 0 */
     char name[24];
     char statement[128];
     enum lemma_result result;

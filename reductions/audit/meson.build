@@ -21,6 +21,7 @@ library_sources += files(
   'only_if/strays.c',
   'only_if/successors.c',
   'only_if/windows.c',
+  'padding.c',
   'prover.c',
   'report.c',
   'roof.c',

@@ -6,9 +6,11 @@
 #include "reductions/audit/only_if/gate.h"
 #include "reductions/audit/only_if/shares.h"
 #include "reductions/audit/only_if/strays.h"
+#include "reductions/audit/padding.h"
 #include "reductions/audit/roof.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct proof_run {
     struct proof proof;
@@ -57,6 +59,9 @@ static ht_status check_form(struct proof_run *run) {
     TRY(lanes_cut(&proof->lanes, proof->error));
     TRY(sites_build(&proof->sites, &proof->lanes, proof->rules.rotation, all_kinds(proof),
                     proof->error));
+    run->attempt->least_number = 1;
+    run->attempt->fixed_cells = proof->script.fixed_cells;
+    run->attempt->filler_cells = proof->script.filler_cells;
     proof->flooder.sites = &proof->sites;
     proof->cavity = array_new(proof->lanes.places.count, sizeof *proof->cavity);
     proof->shaft = array_new(proof->lanes.places.count, sizeof *proof->shaft);
@@ -124,43 +129,80 @@ static ht_status check_bucket_shares(struct proof_run *run) {
     return run->shares;
 }
 
+/* The easy half needs only a guess at where the numbers go, since check_intended checks it. */
+static ht_status guess_shafts(struct proof_run *run) {
+    struct proof *proof = &run->proof;
+    memcpy(proof->shaft, proof->cavity, proof->lanes.places.count * sizeof *proof->shaft);
+    return HT_OK;
+}
+
+static ht_status check_form_of_roof(struct proof_run *run) {
+    TRY(measure(run));
+    run->attempt->filler_cells = 1;
+    return check_roof_form(&run->proof, run->construction);
+}
+
 static ht_status check_roof_intended(struct proof_run *run) {
     return check_roof_sky(&run->proof, run->construction);
 }
 
+static ht_status check_sizes(struct proof_run *run) {
+    return check_padding(run->construction, &run->proof.cases, run->proof.error);
+}
+
+/* A step has one of the two functions. */
 struct prover_step {
-    const char *name;
+    enum proof_step step;
     const char *statement;
     ht_status (*check)(struct proof *proof);
     ht_status (*check_run)(struct proof_run *run);
 };
 
+static const char *const step_names[STEP_NONE] = {
+    [STEP_FORM] = "form",           [STEP_CELLS] = "cells",     [STEP_SKY] = "sky",
+    [STEP_ROWS_STAY] = "rows-stay", [STEP_LOCK] = "lock",       [STEP_NUMBERS] = "numbers",
+    [STEP_SHARES] = "shares",       [STEP_PIECES] = "pieces",   [STEP_INTENDED] = "intended",
+    [STEP_DRAIN] = "drain",         [STEP_PADDING] = "padding",
+};
+
 static const struct prover_step clearing_steps[] = {
-    {"form", "the board and the queue have the form of the argument", NULL, check_form},
-    {"cells", "the pieces have just the cells that the rows lack", check_cells, NULL},
-    {"sky", "every piece can cross the sky to any column", NULL, check_sky},
-    {"rows-stay", "no row vanishes before the key", check_rows_stay, NULL},
-    {"lock", "the pieces before the key must fill all that they can reach", check_lock, NULL},
-    {"numbers", "in a winning play each number stays in one bucket", NULL, check_numbers},
-    {"shares", "no bucket takes more than the cells of a triple", NULL, check_bucket_shares},
-    {"intended", "any triple and its caps can fill a bucket", check_intended, NULL},
-    {"drain", "the key and the pieces after it clear the board", check_drain, NULL},
-    {0},
+    {STEP_FORM, "the board and the queue have the form of the argument", NULL, check_form},
+    {STEP_CELLS, "the pieces have just the cells that the rows lack", check_cells, NULL},
+    {STEP_SKY, "every piece can cross the sky to any column", NULL, check_sky},
+    {STEP_ROWS_STAY, "no row vanishes before the key", check_rows_stay, NULL},
+    {STEP_LOCK, "the pieces before the key must fill all that they can reach", check_lock, NULL},
+    {STEP_NUMBERS, "in a winning play each number stays in one bucket", NULL, check_numbers},
+    {STEP_SHARES, "no bucket takes more than the cells of a triple", NULL, check_bucket_shares},
+    {STEP_INTENDED, "any triple and its caps can fill a bucket", check_intended, NULL},
+    {STEP_DRAIN, "the key and the pieces after it clear the board", check_drain, NULL},
+    {STEP_PADDING, "any instance can be padded until its counts are whole", NULL, check_sizes},
+    {STEP_NONE, NULL, NULL, NULL},
+};
+
+static const struct prover_step easy_half_steps[] = {
+    {STEP_FORM, "", NULL, check_form},         {STEP_CELLS, "", check_cells, NULL},
+    {STEP_SKY, "", NULL, check_sky},           {STEP_ROWS_STAY, "", check_rows_stay, NULL},
+    {STEP_LOCK, "", check_lock, NULL},         {STEP_SHARES, "", NULL, guess_shafts},
+    {STEP_INTENDED, "", check_intended, NULL}, {STEP_DRAIN, "", check_drain, NULL},
+    {STEP_NONE, NULL, NULL, NULL},
 };
 
 static const struct prover_step roof_steps[] = {
-    {"form", "the board, the queue and the goal are those of roof", NULL, measure},
-    {"pieces", "O is a square, I is a bar, and neither can jump a wall", check_roof_pieces, NULL},
-    {"intended", "above a roof, O and an upright I can reach any column", NULL,
+    {STEP_FORM, "the board, the queue and the goal have the form of a roof", NULL,
+     check_form_of_roof},
+    {STEP_PIECES, "O is a square, I is a bar, and neither can jump a wall", check_roof_pieces,
+     NULL},
+    {STEP_INTENDED, "above a roof, O and an upright I can reach any column", NULL,
      check_roof_intended},
-    {0},
+    {STEP_PADDING, "any instance can be padded until its counts are whole", NULL, check_sizes},
+    {STEP_NONE, NULL, NULL, NULL},
 };
 
 static ht_status run_steps(struct proof_run *run, const struct prover_step *steps) {
     bool all_hold = true;
-    for (const struct prover_step *step = steps; step->name; step++) {
+    for (const struct prover_step *step = steps; step->step != STEP_NONE; step++) {
         struct lemma lemma = {.result = LEMMA_NOT_CHECKED};
-        snprintf(lemma.name, sizeof lemma.name, "%s", step->name);
+        snprintf(lemma.name, sizeof lemma.name, "%s", step_names[step->step]);
         snprintf(lemma.statement, sizeof lemma.statement, "%s", step->statement);
         if (all_hold) {
             run->proof.cases = 0;
@@ -170,6 +212,7 @@ static ht_status run_steps(struct proof_run *run, const struct prover_step *step
             if (run->proof.flooder.out_of_memory)
                 return FAIL_NO_MEMORY(run->proof.error);
             all_hold = status == HT_OK;
+            run->attempt->failed = step->step;
             lemma.result = all_hold ? LEMMA_HOLDS : LEMMA_FAILS;
             lemma.cases = run->proof.cases;
             if (!all_hold)
@@ -178,15 +221,16 @@ static ht_status run_steps(struct proof_run *run, const struct prover_step *step
         if (!ARRAY_PUSH(&run->attempt->lemmas, lemma))
             return FAIL_NO_MEMORY(run->proof.error);
     }
-    run->attempt->is_proved = all_hold;
+    if (all_hold)
+        run->attempt->failed = STEP_NONE;
     return HT_OK;
 }
 
-ht_status prover_run(const struct construction *construction, enum effort effort,
-                     const ht_limits *limits, struct proof_attempt *attempt, ht_error *error) {
+static ht_status attempt_steps(const struct construction *construction, enum effort effort,
+                               const struct prover_step *steps, const ht_limits *limits,
+                               struct proof_attempt *attempt, ht_error *error) {
     *attempt = (struct proof_attempt){0};
-    bool has_roof = false;
-    TRY(is_roof(construction, &has_roof, error));
+    const bool has_roof = argues_by_roof(construction);
     attempt->argument = has_roof ? "The argument for roof" : "The argument";
     ht_error cause = {0};
     struct proof_run run = {
@@ -194,7 +238,7 @@ ht_status prover_run(const struct construction *construction, enum effort effort
         .construction = construction,
         .effort = effort,
         .attempt = attempt};
-    const ht_status status = run_steps(&run, has_roof ? roof_steps : clearing_steps);
+    const ht_status status = run_steps(&run, has_roof ? roof_steps : steps);
     windows_release(&run.windows);
     flooder_release(&run.proof.flooder);
     sites_release(&run.proof.sites);
@@ -202,6 +246,11 @@ ht_status prover_run(const struct construction *construction, enum effort effort
     free(run.proof.cavity);
     free(run.proof.shaft);
     return status == HT_OK ? HT_OK : FAIL(error, status, "%s", cause.message);
+}
+
+ht_status prover_run(const struct construction *construction, enum effort effort,
+                     const ht_limits *limits, struct proof_attempt *attempt, ht_error *error) {
+    return attempt_steps(construction, effort, clearing_steps, limits, attempt, error);
 }
 
 void attempt_release(struct proof_attempt *attempt) {
@@ -217,11 +266,12 @@ const struct lemma *attempt_failure(const struct proof_attempt *attempt) {
     return NULL;
 }
 
-ht_status prover_proves(const struct construction *construction, enum effort effort,
-                        const ht_limits *limits, bool *proved, ht_error *error) {
+ht_status prover_shows_wins(const struct construction *construction, const ht_limits *limits,
+                            bool *is_shown, ht_error *error) {
     struct proof_attempt attempt;
-    const ht_status status = prover_run(construction, effort, limits, &attempt, error);
-    *proved = status == HT_OK && attempt.is_proved;
+    const ht_status status =
+        attempt_steps(construction, EFFORT_LEAST, easy_half_steps, limits, &attempt, error);
+    *is_shown = status == HT_OK && attempt_shows_claim(&attempt);
     attempt_release(&attempt);
     return status;
 }

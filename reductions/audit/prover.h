@@ -6,11 +6,22 @@
 #include "reductions/construction/construction.h"
 
 struct proof_attempt {
-    bool is_proved;
-    lemma_list lemmas;            /* it is proved just when all hold */
+    enum proof_step failed;       /* STEP_NONE just when it is proved */
+    lemma_list lemmas;            /* in the order in which they were checked */
     const char *argument;         /* the part of docs/audit.md that turns them into the theorem */
     struct footprints footprints; /* if a number could leave its bucket */
+    /* The checks need no T/4 < a < T/2 to show that a winning play fills each bucket exactly. That
+     * holds for T >= 3 and numbers from `least_number` up, where a number a takes
+     * fixed_cells + a * filler_cells. */
+    uint32_t least_number;
+    int64_t fixed_cells;
+    int64_t filler_cells;
 };
+
+/* Whether the claim holds for the sizes whose counts are whole, however few those are. */
+static inline bool attempt_shows_claim(const struct proof_attempt *attempt) {
+    return attempt->failed >= STEP_PADDING;
+}
 
 /* How far to follow strays. What is proved with less effort is proved all the same. */
 enum effort { EFFORT_LEAST, EFFORT_QUICK, EFFORT_FULL };
@@ -24,8 +35,9 @@ void attempt_release(struct proof_attempt *attempt);
 /* The lemma that failed, or NULL. */
 const struct lemma *attempt_failure(const struct proof_attempt *attempt);
 
-/* The bare result. */
-ht_status prover_proves(const struct construction *construction, enum effort effort,
-                        const ht_limits *limits, bool *proved, ht_error *error);
+/* Only the easy half of the claim: if numbers with T/4 < a < T/2 split into triples, their game can
+ * be won. It takes some milliseconds, and gives up on more constructions than prover_run. */
+ht_status prover_shows_wins(const struct construction *construction, const ht_limits *limits,
+                            bool *is_shown, ht_error *error);
 
 #endif

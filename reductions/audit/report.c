@@ -13,9 +13,12 @@ enum { SEARCH_SECONDS = 30 };
 
 struct ht_audit {
     struct construction *construction;
+    char *title;
     struct audit result;
 };
 
+static const char *const verdict_names[] = {
+    [HT_PROVED] = "proved", [HT_REFUTED] = "refuted", [HT_OPEN] = "open"};
 static const char *const result_names[] = {"holds", "FAILS", "not checked"};
 
 static void print_lemma(FILE *stream, const struct lemma *lemma) {
@@ -45,11 +48,12 @@ static void print_trials(FILE *stream, const struct audit *audit) {
 
 static void print_conclusion(FILE *stream, const struct audit *audit, const char *stray) {
     const struct audit_trial *witness = audit->witness;
-    if (audit->verdict == AUDIT_PROVED) {
+    if (audit->verdict == HT_PROVED) {
         fprintf(
             stream,
             "For every s >= 1 and T whose counts are whole, and all 3s numbers with sum sT and\n"
             "T/4 < a < T/2, the game can be won just when the numbers split into triples.\n"
+            "Any instance can be padded into such numbers, so these games are NP-hard.\n"
             "Why these checks imply that: \"%s\" in audit.md.\n",
             audit->attempt.argument);
     } else if (witness) {
@@ -60,21 +64,49 @@ static void print_conclusion(FILE *stream, const struct audit *audit, const char
             fprintf(stream, "The game is in %s.game, and the play in %s.cert\n", stray, stray);
         else if (stray)
             fprintf(stream, "The game is in %s.game\n", stray);
+    } else if (attempt_shows_claim(&audit->attempt)) {
+        fputs("The game is right for all numbers with T/4 < a < T/2 whose counts are whole.\n"
+              "But those may be too few for hardness.\n",
+              stream);
     } else {
         print_trials(stream, audit);
         if (stray && audit->stray_game)
             fprintf(stream, "A play that breaks '%s' is in %s.game and %s.cert\n",
-                    attempt_failure(&audit->attempt)->name, stray, stray);
+                    audit->stray_lemma ? audit->stray_lemma->name : "numbers", stray, stray);
     }
-    fprintf(stream, "\nverdict: %s\n%s\n", audit_verdict_names[audit->verdict],
-            audit->verdict == AUDIT_PROVED ? "PASSED" : "FAILED");
+    if (audit->stray_piece.node)
+        fprintf(stream, "In that play piece %zu, %c, leaves the bucket of number %zu.\n",
+                audit->stray_piece.index + 1, piece_letter(audit->stray_piece.piece),
+                audit->stray_piece.number + 1);
+    fprintf(stream, "\nverdict: %s\n%s", verdict_names[audit->verdict],
+            audit->verdict == HT_PROVED    ? "PASSED\n"
+            : audit->verdict == HT_REFUTED ? "FAILED\n"
+                                           : "");
 }
 
-static void print_audit(FILE *stream, const struct construction *construction,
+/* The file's name, and every change to its board and its queue. The caller frees it. NULL when out
+ * of memory. */
+static char *title_of(const struct construction *construction) {
+    const struct construction_choices *choices = &construction->choices;
+    char width[32] = "";
+    if (choices->width != 0)
+        snprintf(width, sizeof width, " at width %" PRIu32, choices->width);
+    const bool has_other_goal = construction->goal != construction->default_goal;
+    char *title = NULL;
+    return asprintf(&title, "%s%s%s%s%s%s%s%s%s", construction->name,
+                    *choices->without ? " without its " : "", choices->without, width,
+                    construction->filler ? " with the filler " : "",
+                    construction->filler ? construction->filler : "",
+                    choices->has_reservoir ? " with a reservoir" : "",
+                    has_other_goal ? " for the goal " : "",
+                    has_other_goal ? goal_names[construction->goal] : "") < 0
+               ? NULL
+               : title;
+}
+
+static void print_audit(FILE *stream, const struct construction *construction, const char *title,
                         const struct audit *audit, const char *stray) {
-    fprintf(stream, "audit of %s", construction->name);
-    if (*construction->choices.without)
-        fprintf(stream, " without its %s", construction->choices.without);
+    fprintf(stream, "audit of %s", title);
     fprintf(stream, ", rotation %s%s, agility %s%s%s\n\n", construction->rules.rotation->name,
             construction->rules.rotation->base ? " with the file's changes" : "",
             agility_names[construction->rules.agility],
@@ -101,15 +133,16 @@ static json_t *trial_json(const struct audit_trial *trial) {
                      "won", trial->outcome == OUTCOME_SATISFIABLE);
 }
 
-static json_t *audit_json(const struct construction *construction, const struct audit *audit) {
-    const struct lemma *failure = attempt_failure(&audit->attempt);
+static json_t *audit_json(const struct construction *construction, const char *title,
+                          const struct audit *audit) {
+    const struct construction_choices *choices = &construction->choices;
     json_t *json = json_pack(
-        "{ss sb so ss ss s[] s[o] ss? so s[]}", "verdict", audit_verdict_names[audit->verdict],
-        "passed", audit->verdict == AUDIT_PROVED, "construction", json_text(construction->name),
+        "{ss sb so ss? so ss? ss ss s[] s[o] ss? so so s[]}", "verdict", verdict_names[audit->verdict],
+        "passed", audit->verdict == HT_PROVED, "construction", json_text(title), "filler", construction->filler, "width", choices->width ? json_count(choices->width) : json_null(), "without", *choices->without ? choices->without : NULL,
         "rotation", construction->rules.rotation->name, "agility",
         agility_names[construction->rules.agility], "lemmas", "on_paper",
         json_sprintf("\"%s\" in audit.md", audit->attempt.argument), "stray_lemma",
-        audit->stray_game ? failure->name : NULL, "witness",
+        audit->stray_lemma ? audit->stray_lemma->name : NULL, "stray_piece", audit->stray_piece.node ? json_count(audit->stray_piece.index + 1) : json_null(), "witness",
         audit->witness ? trial_json(audit->witness) : json_null(), "solved");
     bool built = true;
     for (size_t i = 0; i < audit->attempt.lemmas.count; i++)
@@ -127,8 +160,8 @@ static json_t *audit_json(const struct construction *construction, const struct 
 ht_status ht_audit_write(const ht_audit *audit, const char *saved_as, ht_style style, FILE *stream,
                          ht_error *error) {
     if (style == HT_JSON)
-        return json_write_line(stream, audit_json(audit->construction, &audit->result), error);
-    print_audit(stream, audit->construction, &audit->result, saved_as);
+        return json_write_line(stream, audit_json(audit->construction, audit->title, &audit->result), error);
+    print_audit(stream, audit->construction, audit->title, &audit->result, saved_as);
     return stream_check(stream, error);
 }
 
@@ -149,6 +182,9 @@ ht_status ht_audit_run(const ht_reduce_options *construction, const ht_options *
     ht_status status = reduce_options_construction(construction, &made->construction, error);
     if (status == HT_OK && filler)
         status = construction_set_filler(made->construction, filler, error);
+    made->title = status == HT_OK ? title_of(made->construction) : NULL;
+    if (status == HT_OK && !made->title)
+        status = FAIL_NO_MEMORY(error);
     request.construction = made->construction;
     if (status == HT_OK)
         status = audit_run(&request, &made->result, error);
@@ -159,8 +195,8 @@ ht_status ht_audit_run(const ht_reduce_options *construction, const ht_options *
     return status;
 }
 
-const char *ht_audit_verdict(const ht_audit *audit) {
-    return audit_verdict_names[audit->result.verdict];
+ht_audit_result ht_audit_verdict(const ht_audit *audit) {
+    return audit->result.verdict;
 }
 
 const ht_game *ht_audit_game(const ht_audit *audit) {
@@ -176,5 +212,6 @@ void ht_audit_free(ht_audit *audit) {
         return;
     audit_release(&audit->result);
     construction_free(audit->construction);
+    free(audit->title);
     free(audit);
 }

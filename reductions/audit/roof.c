@@ -1,35 +1,64 @@
 #include "reductions/audit/roof.h"
 
-#include "reductions/construction/builtin.h"
 #include "rules/bounds.h"
 
 enum { ROOF_ROWS = 2 };
 
-static bool formulas_are_equal(const struct formula *a, const struct formula *b) {
-    return a && b ? polynomial_equal(polynomial_of(a), polynomial_of(b)) : a == b;
+bool argues_by_roof(const struct construction *construction) {
+    return construction->goal == GOAL_HEIGHT && construction->queue.items.count == 1 &&
+           construction->queue.items.items->type == SYNTAX_EACH;
 }
 
-static bool trees_are_equal(const struct syntax *a, const struct syntax *b) {
-    if (a->type != b->type || a->items.count != b->items.count || a->piece != b->piece ||
-        (a->mark == MARK_FILLED) != (b->mark == MARK_FILLED) ||
-        !formulas_are_equal(a->count, b->count))
-        return false;
-    for (size_t i = 0; i < a->items.count; i++)
-        if (!trees_are_equal(&a->items.items[i], &b->items.items[i]))
-            return false;
-    return true;
+static struct polynomial linear(int64_t slope, enum variable variable, int64_t offset) {
+    return polynomial_add(polynomial_constant(offset), slope, polynomial_variable(variable));
 }
 
-ht_status is_roof(const struct construction *construction, bool *is, ht_error *error) {
-    *is = false;
-    if (construction->goal != GOAL_HEIGHT)
-        return HT_OK;
-    struct construction *roof = NULL;
-    TRY(construction_load("roof", NULL, NULL, &roof, error));
-    *is = formulas_are_equal(construction->goal_number, roof->goal_number) &&
-          trees_are_equal(&construction->board, &roof->board) &&
-          trees_are_equal(&construction->queue, &roof->queue);
-    construction_free(roof);
+/* Takes the items from *at on that hold only this kind, and counts their pieces. */
+static struct polynomial take_run(const struct syntax *each, size_t *at, enum piece kind,
+                                  const struct rotation_system *rotation) {
+    struct passage run = {each->items.items + *at, 0};
+    for (; *at < each->items.count &&
+           passage_kinds((struct passage){each->items.items + *at, 1}) == kind_bit(kind);
+         ++*at)
+        run.count++;
+    return polynomial_divided(passage_cells(run, rotation), rotation->cell_count[kind]);
+}
+
+static bool has_roof_queue(const struct syntax *each, const struct rotation_system *rotation) {
+    size_t at = 0;
+    return polynomial_equal(take_run(each, &at, PIECE_O, rotation), linear(1, VARIABLE_S, 1)) &&
+           polynomial_equal(take_run(each, &at, PIECE_I, rotation), linear(1, VARIABLE_A, 0)) &&
+           polynomial_equal(take_run(each, &at, PIECE_O, rotation), polynomial_constant(1)) &&
+           at == each->items.count;
+}
+
+/* The top row is #.##{.#}*s, and the 4T - 1 rows below it are .###{.#}*s. */
+static bool has_roof_board(const struct lanes *lanes) {
+    static const char top[] = "#.##.#";
+    static const char lower[] = ".###.#";
+    enum { COLUMNS = sizeof top - 1 };
+    struct automaton_edge loop = {0, 0};
+    bool has = automaton_end(&lanes->columns) == COLUMNS + 1 &&
+               automaton_loops(&lanes->columns, &loop) == 1 && loop.from == COLUMNS &&
+               loop.to == COLUMNS - 1 && polynomial_equal(lanes->width, linear(2, VARIABLE_S, 4)) &&
+               polynomial_equal(lanes->height, linear(4, VARIABLE_T, 0)) &&
+               polynomial_equal(lanes->rows.nodes.items[1].times, polynomial_constant(1));
+    for (size_t row = 1; has && row < automaton_end(&lanes->rows); row++)
+        for (size_t x = 0; x < COLUMNS; x++)
+            has &= lanes_filled(lanes, row, 1 + x) == ((row == 1 ? top : lower)[x] == MARK_FILLED);
+    return has;
+}
+
+ht_status check_roof_form(struct proof *proof, const struct construction *construction) {
+    if (!has_roof_queue(construction->queue.items.items, proof->rules.rotation))
+        return UNPROVED(proof->error, "a number's pieces are not s + 1 O's, a I's and an O");
+    if (!has_roof_board(&proof->lanes))
+        return UNPROVED(proof->error,
+                        "the board is not a row #.##{.#}*s above 4T - 1 rows .###{.#}*s");
+    if (!construction->goal_number ||
+        !polynomial_equal(polynomial_of(construction->goal_number),
+                          linear(4, VARIABLE_T, ROOF_ROWS)))
+        return UNPROVED(proof->error, "the goal is not two rows above the board");
     return HT_OK;
 }
 

@@ -6,8 +6,11 @@
 #include "reductions/audit/proof.h"
 #include "reductions/construction/construction.h"
 
-/* Whether it has that board, queue and goal, under any rules and any sky. */
-ht_status is_roof(const struct construction *construction, bool *is, ht_error *error);
+/* With the goal `height` and no pieces after the numbers, the main argument cannot apply. */
+bool argues_by_roof(const struct construction *construction);
+
+/* The board, the queue and the goal are those of the argument, however the file spells them. */
+ht_status check_roof_form(struct proof *proof, const struct construction *construction);
 
 /* O is always a square and I a bar, and no move of either jumps. */
 ht_status check_roof_pieces(struct proof *proof);

@@ -15,6 +15,7 @@ struct construction_choices {
     enum goal goal;
     char without[MAX_CONSTANT_NAME + 1]; /* an optional part, in lower case */
     bool has_reservoir;
+    const char *reservoir_cause; /* static, for messages, if another option brought it along */
     uint32_t width;
 };
 
@@ -26,7 +27,7 @@ struct construction {
     char *name; /* for messages */
     char *text; /* the whole file, decoded */
     struct construction_choices choices;
-    bool is_edited; /* its filler is no longer that of the text */
+    char *filler; /* the pieces that have replaced the filler of the text, or NULL */
 
     struct rules rules;
     struct rotation_system *own_rotation; /* what `rules` borrows, unless that is built in */
@@ -39,6 +40,7 @@ struct construction {
     struct syntax board; /* it has a row, and all rows are equally long */
     struct syntax queue; /* it has an `each` */
 
+    bool offers_reservoir;
     struct formula *also_whole;   /* NULL, or one more count that must be whole */
     bool spreads_sums;            /* normalising multiplies, to keep other subset sums from T */
     bool is_empty_at_zero;        /* for T = 0 the board has no rows */

@@ -44,6 +44,7 @@ struct formula_names {
     struct formula_constant {
         char name[MAX_CONSTANT_NAME + 1];
         uint32_t value;
+        const char *option; /* the one that changed its value, or NULL */
     } constants[MAX_CONSTANTS];
 };
 

@@ -91,3 +91,15 @@ int64_t bucket_layout_find(const struct bucket_layout *layout, int32_t x, mpz_sr
     mpz_clear(index);
     return bucket;
 }
+
+int64_t bucket_layout_find_piece(const struct bucket_layout *layout,
+                                 const struct rotation_system *rotation,
+                                 const struct big_pose *landing) {
+    const struct extent extent = piece_extent(rotation, landing->piece, landing->orientation);
+    mpz_t y;
+    mpz_init_set_si(y, extent.bottom);
+    mpz_add(y, y, landing->y);
+    const int64_t bucket = bucket_layout_find(layout, landing->x + extent.left, y);
+    mpz_clear(y);
+    return bucket;
+}

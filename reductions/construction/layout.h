@@ -3,6 +3,7 @@
 #define REDUCTIONS_CONSTRUCTION_LAYOUT_H
 
 #include "reductions/construction/construction.h"
+#include "verify/verify.h"
 
 /* Bucket b starts at origin + b * stride: a column, or for stacked buckets a row. */
 struct bucket_layout {
@@ -22,5 +23,10 @@ void bucket_layout_release(struct bucket_layout *layout);
 
 /* The bucket of a cell: -1 before the first, and `count` after the last. */
 int64_t bucket_layout_find(const struct bucket_layout *layout, int32_t x, mpz_srcptr y);
+
+/* The same for a piece that the verifier watched. */
+int64_t bucket_layout_find_piece(const struct bucket_layout *layout,
+                                 const struct rotation_system *rotation,
+                                 const struct big_pose *landing);
 
 #endif

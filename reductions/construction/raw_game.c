@@ -57,6 +57,27 @@ static bool has_whole_counts(struct evaluation *evaluation, const struct syntax 
     return whole;
 }
 
+/* A line such as `whole T/2`, or a count such as r/2, is a demand on the user's input. So the
+ * message speaks of that, and not of a place in the file. */
+static bool describe_remainder(const struct evaluation *evaluation, const char *sequel) {
+    const struct formula *count = evaluation->faulty;
+    if (count->type != FORMULA_QUOTIENT || count->left->type != FORMULA_VARIABLE ||
+        count->right->type != FORMULA_NUMBER)
+        return false;
+    const enum variable variable = count->left->variable;
+    if (variable != VARIABLE_R &&
+        (variable != VARIABLE_T || count != evaluation->construction->also_whole))
+        return false;
+    const bool is_even = mpz_cmp_ui(count->right->number, 2) == 0;
+    error_format(evaluation->error, "%s is %s, expected %s%s for %s%s",
+                 variable == VARIABLE_T ? "the target T" : OPTION("reservoir"),
+                 big_text(evaluation->values.of[variable]).text,
+                 is_even ? "an even number" : "a multiple of ",
+                 is_even ? "" : big_text(count->right->number).text,
+                 evaluation->construction->name, variable == VARIABLE_T ? sequel : "");
+    return true;
+}
+
 enum count_fault construction_check_counts(const struct construction *construction,
                                            const ht_instance *instance, mpz_srcptr reservoir,
                                            const char *sequel, ht_error *error) {
@@ -70,7 +91,7 @@ enum count_fault construction_check_counts(const struct construction *constructi
                                           ? &construction->board
                                           : syntax_find(&construction->board, SYNTAX_ROW)) &&
         has_whole_counts(&evaluation, &construction->queue);
-    if (!whole && error)
+    if (!whole && error && !describe_remainder(&evaluation, sequel))
         formula_describe_fault(evaluation.faulty, &evaluation.values, construction->name, sequel,
                                error);
     evaluation_release(&evaluation);

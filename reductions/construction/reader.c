@@ -16,8 +16,8 @@ struct header_reading {
     uint32_t variants; /* a bit for each goal */
     struct formula *variant_number;
     bool has_chosen_part;
-    bool has_reservoir;
     bool has_width;
+    char parts[128]; /* the optional ones, as a list for a message */
 };
 
 bool choose_without(struct construction_choices *choices, const char *part) {
@@ -31,7 +31,8 @@ bool choose_without(struct construction_choices *choices, const char *part) {
     return true;
 }
 
-static ht_status declare(struct header_reading *reading, const char *name, uint32_t value) {
+static ht_status declare(struct header_reading *reading, const char *name, uint32_t value,
+                         const char *option) {
     struct formula_names *names = &reading->names;
     const struct scanner *scanner = &reading->scanner;
     for (size_t i = 0; i < names->count; i++)
@@ -43,6 +44,7 @@ static ht_status declare(struct header_reading *reading, const char *name, uint3
     struct formula_constant *constant = &names->constants[names->count++];
     snprintf(constant->name, sizeof constant->name, "%s", name);
     constant->value = value;
+    constant->option = option;
     return HT_OK;
 }
 
@@ -70,7 +72,7 @@ static ht_status read_variant(struct header_reading *reading) {
     enum goal goal = GOAL_CLEAR;
     TRY(read_goal_name(&reading->scanner, &goal));
     const bool is_chosen = choices->has_goal && choices->goal == goal;
-    TRY(declare(reading, goal_names[goal], is_chosen));
+    TRY(declare(reading, goal_names[goal], is_chosen, is_chosen ? "goal" : NULL));
     reading->variants |= 1U << goal;
     if (!goal_has_number(goal) || (goal != GOAL_TETRISES && scanner_at_line_end(&reading->scanner)))
         return HT_OK;
@@ -93,7 +95,10 @@ static ht_status read_optional(struct header_reading *reading) {
     memcpy(name, scanner->at, length);
     const bool is_left_out = strcmp(name, reading->construction->choices.without) == 0;
     reading->has_chosen_part |= is_left_out;
-    TRY(declare(reading, name, !is_left_out));
+    TRY(declare(reading, name, !is_left_out, is_left_out ? "without" : NULL));
+    const size_t used = strlen(reading->parts);
+    snprintf(reading->parts + used, sizeof reading->parts - used, "%s%s",
+             used ? " or " : ", expected ", name);
     for (size_t i = 0; i < length; i++)
         scanner_advance(scanner);
     return HT_OK;
@@ -101,10 +106,10 @@ static ht_status read_optional(struct header_reading *reading) {
 
 static ht_status read_reservoir(struct header_reading *reading) {
     const bool is_chosen = reading->construction->choices.has_reservoir;
-    reading->has_reservoir = true;
+    reading->construction->offers_reservoir = true;
     reading->names.has_r = is_chosen;
-    TRY(declare(reading, "reservoir", is_chosen));
-    return is_chosen ? HT_OK : declare(reading, "r", 0);
+    TRY(declare(reading, "reservoir", is_chosen, is_chosen ? "reservoir" : NULL));
+    return is_chosen ? HT_OK : declare(reading, "r", 0, NULL);
 }
 
 static ht_status read_width(struct header_reading *reading) {
@@ -116,7 +121,45 @@ static ht_status read_width(struct header_reading *reading) {
         return FAIL(reading->scanner.error, HT_BAD_INPUT,
                     "the width is %" PRIu32 ", expected at least %" PRId64 " for %s", chosen, least,
                     reading->scanner.name);
-    return declare(reading, "width", chosen != 0 ? chosen : (uint32_t)least);
+    return declare(reading, "width", chosen != 0 ? chosen : (uint32_t)least, NULL);
+}
+
+struct choice_text {
+    char text[96];
+};
+
+/* How the user asked for a constant's other value. */
+static struct choice_text choice_text(const struct header_reading *reading,
+                                      const struct formula_constant *constant) {
+    const struct construction_choices *choices = &reading->construction->choices;
+    struct choice_text out;
+    if (strcmp(constant->option, "reservoir") != 0)
+        snprintf(out.text, sizeof out.text, OPTION_SET("%s", "%s"), constant->option,
+                 constant->name);
+    else
+        snprintf(out.text, sizeof out.text, "%s",
+                 choices->reservoir_cause ? choices->reservoir_cause : OPTION("reservoir"));
+    return out;
+}
+
+static ht_status read_exclusive(struct header_reading *reading) {
+    struct scanner *scanner = &reading->scanner;
+    const struct formula_names *names = &reading->names;
+    const struct formula_constant *chosen = NULL;
+    for (size_t count = 0; count < 2 || !scanner_at_line_end(scanner); count++) {
+        const struct formula_constant *named = names->constants;
+        while (named < names->constants + names->count && !scanner_take_word(scanner, named->name))
+            named++;
+        if (named == names->constants + names->count)
+            return SCANNER_EXPECTED(scanner, "a name from an earlier line 'variant', 'optional' or "
+                                             "'reservoir' (two or more in all)");
+        if (named->option && chosen && chosen != named)
+            return FAIL(scanner->error, HT_BAD_INPUT, "%s and %s do not go together in %s",
+                        choice_text(reading, chosen).text, choice_text(reading, named).text,
+                        scanner->name);
+        chosen = named->option ? named : chosen;
+    }
+    return HT_OK;
 }
 
 static ht_status read_whole(struct header_reading *reading) {
@@ -160,6 +203,7 @@ static const struct {
     {"optional", read_optional, true},
     {"reservoir", read_reservoir, false},
     {"width", read_width, false},
+    {"exclusive", read_exclusive, true},
     {"whole", read_whole, false},
     {"spread-sums", read_spread_sums, false},
     {"empty-at-zero", read_empty_at_zero, false},
@@ -213,11 +257,11 @@ static ht_status settle_choices(struct header_reading *reading) {
     const struct construction_choices *choices = &construction->choices;
     ht_error *error = reading->scanner.error;
     TRY(choose_goal(reading));
-    if (choices->has_reservoir && !reading->has_reservoir)
+    if (choices->has_reservoir && !construction->offers_reservoir)
         return FAIL(error, HT_BAD_INPUT, "%s has no reservoir", construction->name);
     if (*choices->without && !reading->has_chosen_part)
-        return FAIL(error, HT_BAD_INPUT, "%s has no optional part '%s' to leave out",
-                    construction->name, choices->without);
+        return FAIL(error, HT_BAD_INPUT, "%s has no optional part '%s' to leave out%s",
+                    construction->name, choices->without, reading->parts);
     if (choices->width != 0 && !reading->has_width)
         return FAIL(error, HT_BAD_INPUT, "%s has no 'width' line, so its width cannot be chosen",
                     construction->name);
@@ -271,6 +315,22 @@ static ht_status check_row_lengths(const struct scanner *scanner, const struct s
     return row ? HT_BAD_INPUT : HT_OK;
 }
 
+/* A file that lacks a line `exclusive` may have rows that fit only some of the choices. */
+static ht_status name_choices(const struct header_reading *reading) {
+    ht_error *error = reading->scanner.error;
+    bool is_first = true;
+    for (size_t i = 0; error && i < reading->names.count; i++) {
+        if (!reading->names.constants[i].option)
+            continue;
+        const size_t used = strlen(error->message);
+        snprintf(error->message + used, sizeof error->message - used, "%s %s",
+                 is_first ? ", under" : " and",
+                 choice_text(reading, &reading->names.constants[i]).text);
+        is_first = false;
+    }
+    return HT_BAD_INPUT;
+}
+
 static ht_status read_file(struct header_reading *reading) {
     struct scanner *scanner = &reading->scanner;
     struct construction *construction = reading->construction;
@@ -286,7 +346,8 @@ static ht_status read_file(struct header_reading *reading) {
     TRY(syntax_read_board(scanner, &reading->names, &construction->board));
     if (!scanner_take_word(scanner, "pieces"))
         return SCANNER_EXPECTED(scanner, "'pieces' (was the file cut short?)");
-    TRY(check_row_lengths(scanner, &construction->board));
+    if (check_row_lengths(scanner, &construction->board) != HT_OK)
+        return name_choices(reading);
     TRY(syntax_read_queue(scanner, &reading->names, construction->rules.rotation->kinds,
                           &construction->queue));
     TRY(scanner_file_end(scanner));
@@ -330,6 +391,7 @@ void construction_free(struct construction *construction) {
         return;
     free(construction->name);
     free(construction->text);
+    free(construction->filler);
     free(construction->own_rotation);
     formula_free(construction->goal_number);
     formula_free(construction->sky);

@@ -42,12 +42,11 @@ static ht_status prove_text(enum effort effort, const ht_limits *limits, const c
     struct proof_attempt attempt = {0};
     if (status == HT_OK)
         status = prover_run(construction, effort, limits, &attempt, error);
-    const struct lemma *failure = attempt_failure(&attempt);
-    static const char *const steps[] = {"form", "cells", "rows-stay", "lock", "drain"};
-    *blames_ending = false;
-    for (size_t i = 0; failure && i < COUNT_OF(steps); i++)
-        *blames_ending |= strcmp(failure->name, steps[i]) == 0;
-    if (status == HT_OK && !attempt.is_proved)
+    *blames_ending = status == HT_OK &&
+                     (attempt.failed == STEP_FORM || attempt.failed == STEP_CELLS ||
+                      attempt.failed == STEP_ROWS_STAY || attempt.failed == STEP_LOCK ||
+                      attempt.failed == STEP_DRAIN);
+    if (status == HT_OK && attempt.failed != STEP_NONE)
         status = HT_NO_RESULT;
     attempt_release(&attempt);
     construction_free(construction);

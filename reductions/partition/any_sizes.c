@@ -9,6 +9,7 @@
 struct bucket_filling {
     struct values values;
     uint32_t extra;
+    uint32_t factor;
     uint32_t *used;   /* copies of each value */
     uint32_t *placed; /* values, in the order placed */
     size_t depth;
@@ -18,7 +19,8 @@ struct bucket_filling {
 };
 
 static mpz_srcptr weight_of(struct bucket_filling *filling, uint32_t value) {
-    mpz_add_ui(filling->weight, values_number(&filling->values, value), filling->extra);
+    mpz_mul_ui(filling->weight, values_number(&filling->values, value), filling->factor);
+    mpz_add_ui(filling->weight, filling->weight, filling->extra);
     return filling->weight;
 }
 
@@ -71,13 +73,14 @@ static enum answer fill(struct bucket_filling *filling, uint64_t work) {
     return ANSWER_UNKNOWN;
 }
 
-ht_status partition_any_sizes(const ht_instance *instance, uint32_t extra, uint64_t work,
+ht_status partition_any_sizes(const ht_instance *instance, uint32_t extra, uint32_t factor, uint64_t work,
                               enum answer *answer, ht_error *error) {
-    struct bucket_filling filling = {.extra = extra,
+    struct bucket_filling filling = {.extra = extra, .factor = factor,
                                      .used = array_new(instance->count, sizeof(uint32_t)),
                                      .placed = array_new(instance->count, sizeof(uint32_t))};
     mpz_inits(filling.capacity, filling.room, filling.weight, NULL);
-    mpz_add_ui(filling.capacity, instance->target, UINT64_C(3) * extra);
+    mpz_mul_ui(filling.capacity, instance->target, factor);
+    mpz_add_ui(filling.capacity, filling.capacity, UINT64_C(3) * extra);
     mpz_set(filling.room, filling.capacity);
     const bool allocated = values_init(&filling.values, instance, NULL, NULL) == HT_OK &&
                            filling.used && filling.placed;

@@ -19,8 +19,9 @@ struct decision {
 ht_status partition_decide(const ht_instance *instance, uint64_t work, const ht_limits *limits,
                            struct decision *decision, ht_error *error);
 
-/* Whether the numbers, each plus `extra`, fill s buckets of T + 3 * extra in groups of any size. */
-ht_status partition_any_sizes(const ht_instance *instance, uint32_t extra, uint64_t work,
+/* Whether the weights extra + factor * a fill s buckets of a triple's weight, in groups of any
+ * size. */
+ht_status partition_any_sizes(const ht_instance *instance, uint32_t extra, uint32_t factor, uint64_t work,
                               enum answer *answer, ht_error *error);
 
 #endif

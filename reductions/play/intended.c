@@ -59,10 +59,10 @@ static ht_status cut_short(ht_certificate *certificate, mpz_ptr length, ht_error
 /* Keeps the certificate only if it is what was asked for. */
 static ht_status check(struct play_search *search) {
     const struct play_request *request = search->request;
-    if (!search->certificate || request->check == PLAY_IS_KNOWN_TO_WIN)
+    if (!search->certificate)
         return HT_OK;
     ht_verdict *verdict = NULL;
-    ht_status status = ht_verify(request->game, search->certificate, NULL, request->limits,
+    ht_status status = ht_verify(request->game, search->certificate, "skipping", request->limits,
                                  &verdict, search->error);
     if (status == HT_OK && request->check == PLAY_MAY_STOP)
         status = cut_short(search->certificate, verdict->pieces, search->error);

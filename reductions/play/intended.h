@@ -7,7 +7,6 @@
 
 enum play_check {
     PLAY_MUST_WIN,
-    PLAY_IS_KNOWN_TO_WIN, /* by an argument for every size, so it is not verified here */
     PLAY_MAY_STOP,        /* the buckets may be uneven: it ends before its first illegal token */
 };
 

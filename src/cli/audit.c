@@ -46,7 +46,7 @@ static ht_status report(struct invocation *call, const ht_audit *audit) {
         TRY(write_witness(call, audit, stray));
     ht_style style = HT_TEXT;
     TRY(option_style(call, &style));
-    call->exit_code = strcmp(ht_audit_verdict(audit), "proved") == 0 ? 0 : 1;
+    call->exit_code = ht_audit_verdict(audit) == HT_PROVED ? 0 : 1;
     return ht_audit_write(audit, stray, style, call->out, call->error);
 }
 

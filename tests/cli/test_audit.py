@@ -87,6 +87,30 @@ class Audit(CommandTest):
         never = self.write("a.construction", TEMPRANO.replace("sky 5", "sky 5+(2*T+1)/2"))
         self.assertIn("never", self.hardtris("audit", "--construction", never, code=2).stderr)
 
+    def test_a_claim_about_too_few_instances_is_not_proved(self):
+        for count in ("3/T", "1/s", "100-T", "9-s", "s-T", "(T-1)/3"):
+            few = self.write("a.construction", TEMPRANO.replace("sky 5", f"sky 5\nwhole {count}"))
+            report, lemmas = self.unproved("--construction", few)
+            self.assertEqual((report["verdict"], lemmas), ("open", ["padding"]), count)
+        text = self.hardtris("audit", "--construction", few, code=1).stdout
+        self.assertEqual([word for word in ("verdict: open", "NP-hard", "FAILED") if word in text], ["verdict: open"])
+        for count in ("s/2", "s-5", "(T+1)/1000", "T-s*s", "s*(T+1)/8"):
+            self.proved("--construction", self.write("a.construction", TEMPRANO.replace("sky 5", f"sky 5\nwhole {count}")))
+
+    def test_a_report_names_what_was_changed(self):
+        for options, title in (("temprano --filler jtt", "temprano with the filler JTT"), ("narrow --width 9 --agility 20g", "narrow at width 9"),
+                               ("bhk --without lock", "bhk without its lock")):
+            options = ("--construction", *options.split())
+            self.assertEqual(self.unproved(*options)[0]["construction"], title)
+            self.assertIn(f"audit of {title},", self.hardtris("audit", *options, "--quick", "--search", 0, "--stray", "stray", code=1).stdout)
+
+    def test_a_roof_is_known_by_its_form(self):
+        roof = (ROOT / "reductions" / "constructions" / "roof.construction").read_text()
+        for old, new in (("(O)*(s+1)", "O (O)*s"), ("*(4*T-1)", "*(4*T-2) .###{.#}*s")):
+            self.proved("--construction", self.write("a.construction", roof.replace(old, new)))
+        for old, new in (("(O)*(s+1)", "(O)*s"), ("#.##", "####"), ("4*T+2", "4*T+3"), ("4*T-1", "4*T"), ("{.#}*s", "{.}*s{#}*s")):
+            self.assertEqual(self.unproved("--construction", self.write("a.construction", roof.replace(old, new)))[1], ["form"], new)
+
     def test_a_filler_is_tried_in_any_cells(self):
         broken = self.write("a.construction", TEMPRANO.replace("(TTL)*a", "(OOO)*a"))
         self.unproved("--construction", broken)
@@ -94,7 +118,7 @@ class Audit(CommandTest):
         self.assertIn("expected letters", self.hardtris("audit", "--filler", "J?", code=2).stderr)
 
     def test_a_no_is_recorded_only_where_it_is_proved(self):
-        for options, numbers, recorded in ((["temprano"], "4 4 4 4 4 6", True), (["temprano"], "1 1 1 1 1 3", False),
+        for options, numbers, recorded in ((["temprano"], "4 4 4 4 4 6", True), (["temprano"], "1 1 1 1 4 8", False),
                                            (["temprano", "--agility", "3"], "4 4 4 4 4 6", False), ([GADGETS / "11.construction"], "4 4 4 4 4 6", False)):
             game = self.hardtris("reduce", "-", "--raw", "--construction", *options, stdin=numbers).stdout
             self.assertEqual("meta status unsat" in game, recorded, options)

@@ -1,7 +1,7 @@
 import re
 from fractions import Fraction
 
-from harness import CASES, CommandTest
+from harness import CASES, ROOT, SANITIZED, CommandTest
 
 
 def parts(text):
@@ -58,16 +58,65 @@ class Reduce(CommandTest):
                                               ("0 0 0", "roof", "added 1 to each number and multiplied by 1")):
             self.assertIn(change, self.reduce(numbers, "--construction", construction).stderr)
 
+    def status(self, numbers, *options):
+        found = re.search(r"meta status (\w+)", self.reduce(numbers, *options).stdout)
+        return found and found[1]
+
     def test_status(self):
-        for numbers, options, status in (("4 4 5 4 4 5", [], "sat"), ("4 4 4 4 4 6", [], "unsat"), ("3 4 0 0 0 5", [], "unsat"),
-                                         ("3 4 0 0 0 5", ["--raw"], None), ("1 1 1 1 1 3", ["--raw"], "unsat"),
-                                         ("1 1 1 1 4 8", ["--raw", "--construction", "bhk"], None),
-                                         ("4 4 5 4 4 5", ["--agility", "20g"], None), ("4 4 5 4 4 5", ["--agility", "1"], None),
-                                         ("4 4 4 4 4 6", ["--goal", "survive"], "unsat"),
-                                         ("4 4 4 4 4 6", ["--goal", "survive", "--reservoir", "2"], None),
-                                         ("1 1 1 1 1 3", ["--raw", "--rotation", "srs+"], None),
-                                         ("4 4 4 4 4 6", ["--without", "lock"], None)):
-            self.assertEqual(self.expanded(numbers, *options)[0].get("status"), status, (numbers, options))
+        yes, no = "4 4 5 4 4 5", "4 4 4 4 4 6"
+        for numbers, options, status in ((yes, "", "sat"), (no, "", "unsat"), ("3 4 0 0 0 5", "", "unsat"),
+                                         ("1 1 1 1 1 3", "--raw", "unsat"), ("1 1 1 1 4 8", "--raw", None),
+                                         ("0 0 0 0 1 7", "--raw", None), (yes, "--agility 20g", None),
+                                         (no, "--agility 20g", None), (no, "--without lock", None),
+                                         (no, "--goal survive", "unsat"), (no, "--goal survive --reservoir 2", None),
+                                         (no, "--goal pieces --rotation srs", "unsat"), (no, "--goal tetrises --rotation srs+", "unsat"),
+                                         (no, "--goal height --reservoir 2", "unsat"), (no, "--goal rows --epsilon 0.5", "unsat"),
+                                         (no, "--goal rows --reservoir 2", "unsat"), (no, "--reservoir 2", "unsat")):
+            self.assertEqual(self.status(numbers, "--construction", "bhk", *options.split()), status, (numbers, options))
+        self.assertEqual(self.status("0 0 0 2 2 2", "--construction", "roof", "--raw"), "unsat")
+        self.assertIsNone(self.status("0 0 0 0 0 4", "--construction", "roof", "--raw"))
+
+    def changed(self, name, old="\nboard\n", new="\n// a copy\nboard\n"):
+        text = (ROOT / "reductions" / "constructions" / f"{name}.construction").read_text()
+        self.assertIn(old, text)
+        return self.write("copy.construction", text.replace(old, new))
+
+    def test_no_status_outlives_a_broken_file(self):
+        yes, no = "4 4 5 4 4 5", "4 4 4 4 4 6"
+        for old, new, numbers, options in (("(OJO)*a", "(OLO)*a", yes, ""), ("(OJO)*a", "(OLO)*a", "4 4 5 " * 20, ""),
+                                           ("T (I)*(", "O (I)*(", "4 4 5 " * 20, ""),
+                                           ("tetrises 5*T/4+5", "tetrises 1", no, "--goal tetrises"),
+                                           ("###.{####}*(s-1)###", "#.##{####}*(s-1)###", no, "--goal tetrises"),
+                                           ("(O)*(2*s+3)", "(I)*(2*s+3)", no, "--goal rows --reservoir 2"),
+                                           ("{####}*s####...  ", "{####}*s##.##..  ", no, "--reservoir 2")):
+            self.assertIsNone(self.status(numbers, "--construction", self.changed("bhk", old, new), *options.split()), new)
+        refusal = self.hardtris("reduce", "-", "--construction", "copy.construction", "--goal", "rows", "--epsilon", "0.5", stdin=no, code=2)
+        self.assertIn("may get under the board", refusal.stderr)
+
+    def test_a_large_sat_has_a_play(self):
+        for construction in ("dhl", "bhk", "roof", "temprano"):
+            self.assertEqual(self.status("4 4 5 " * 20, "--construction", construction), "sat")
+            self.assertTrue(self.play()["verified"])
+
+    def test_a_copy_does_all_that_the_built_in_file_does(self):
+        def outcome(construction, *arguments, stdin=""):
+            done = self.hardtris(*arguments, "--construction", construction, stdin=stdin, code=(0, 1, 2))
+            text = re.sub(r"meta source.*\n", "", done.stdout + done.stderr).replace(str(construction), "NAME")
+            return done.returncode, re.sub(r"NAME:\d+", "NAME", text.replace("copy.construction", "NAME"))
+
+        choices = ["", "--raw", "--rotation srs", "--rotation nes --agility 2", "--agility hard-drop", "--reservoir 4", "--reservoir 3",
+                   *(f"--goal {goal}" for goal in ("survive", "rows", "tetrises", "pieces", "height", "perfect")),
+                   "--goal rows --epsilon 0.5", "--goal height --epsilon 0.1", "--without lock", "--without notches --goal tetrises", "--width 9"]
+        for name in ("dhl", "bhk", "roof"):
+            copy = self.changed(name)
+            # A no takes dhl a second, for the audit.
+            slow = [] if SANITIZED else ["--goal survive"]
+            for numbers, tried in (("4 6 6 5 5 6", choices), ("5 5 5 5 5 7", slow if name == "dhl" else choices)):
+                for options in tried:
+                    self.assertEqual(*(outcome(file, "reduce", "-", *options.split(), stdin=numbers) for file in (name, copy)), (name, options))
+            self.assertEqual(*(outcome(file, "audit", "--json") for file in (name, copy)))
+            self.reduce("4 6 6 5 5 6", "--construction", copy)
+            self.assertTrue(self.play()["verified"] and self.report("extract", "a.game", "a.cert")["triples"])
 
     def gap_holds(self, goal, epsilon, reservoir):
         """The bounds of docs/constructions.md, worked out again from the cells of the raw game of 2 2 2."""
@@ -105,7 +154,7 @@ class Reduce(CommandTest):
             self.assertIn(message, self.hardtris("certify", "a.game", "--groups", "-", stdin=groups, code=2).stderr)
 
     def test_certify_says_why_there_is_no_play(self):
-        for numbers, options, cause in (("4 4 4 4 4 6", [], "do not split"), ("2 2 2", ["--agility", "20g"], "no play for agility 20g")):
+        for numbers, options, cause in (("4 4 4 4 4 6", [], "do not split"), ("2 2 2", ["--agility", "20g"], "no intended play under rotation instant and agility 20g")):
             self.reduce(numbers, *options)
             self.assertIn(cause, self.hardtris("certify", "a.game", "-o", "a.cert", code=1).stderr)
         text = self.reduce("2 2 2").stdout
@@ -129,6 +178,14 @@ class Reduce(CommandTest):
         self.assertIn("does not win", self.hardtris("extract", "a.game", self.certificate("I:!"), code=1).stderr)
 
     def test_options_that_do_not_go_together(self):
-        for options in (["--construction", "roof", "--goal", "clear"], ["--reservoir", "3"], ["--epsilon", "0.5"], ["--raw"],
-                        ["--goal", "rows", "--epsilon", "1"], ["--goal", "tetrises", "--reservoir", "2"], ["--goal", "rows 5"]):
-            self.assertEqual(self.hardtris("reduce", "-", *options, stdin="1 1 1", code=2).stdout, "")
+        for options, words in (("--construction roof --goal clear", "roof has no game with the goal clear"),
+                               ("--reservoir 3", "--reservoir is 3, expected an even number"), ("--epsilon 0.5", "the goal clear has no gap for --epsilon"),
+                               ("--raw", "T is 3, expected an even number"), ("--goal rows --epsilon 1", "between 0 and 1"), ("--goal rows5", "'rows5'"),
+                               ("--goal tetrises --reservoir 2", "--goal tetrises and --reservoir do not go together"),
+                               ("--without lock --goal pieces", "the reservoir of --goal pieces and --without lock do not go together"),
+                               ("--without notches --reservoir 2", "--reservoir and --without notches do not go together"),
+                               ("--without notches --goal rows --epsilon 0.5", "the reservoir of --epsilon and --without notches"),
+                               ("--without lid", "expected lock or notches"), ("--construction narrow --goal rows --epsilon 0.5", "narrow has none")):
+            done = self.hardtris("reduce", "-", *options.split(), stdin="1 1 1", code=2)
+            self.assertIn(words, done.stderr)
+            self.assertEqual((done.stdout, re.findall(r":\d+:\d+", done.stderr)), ("", []))

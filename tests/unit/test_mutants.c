@@ -99,7 +99,7 @@ static void mutate(struct random *random, char *text, struct construction_choice
 
 struct tally {
     size_t refused;
-    size_t verdicts[AUDIT_OPEN + 1];
+    size_t verdicts[HT_REFUTED + 1];
     size_t solved[2][4]; /* of those that are proved: by the answer, and the buckets */
     size_t undecided;
 };
@@ -167,7 +167,7 @@ static void try_mutant(struct random *random, struct interner *seen, struct tall
     if (status != HT_OK && status != HT_BAD_INPUT)
         fail_msg("%s\n%s", ht_error_message(&error), mutant);
     ++*(status == HT_OK ? &tally->verdicts[audit.verdict] : &tally->refused);
-    if (status == HT_OK && audit.verdict == AUDIT_PROVED)
+    if (status == HT_OK && audit.verdict == HT_PROVED)
         play_trials(construction, parents[parent].seconds, tally);
     audit_release(&audit);
     construction_free(construction);
@@ -185,13 +185,16 @@ static void no_proved_mutant_has_a_wrong_instance(void **state) {
             print_message("%u mutants: %zu refused, %zu proved, %zu refuted, %zu open. Games of "
                           "the proved ones with 1, 2, 3 buckets: "
                           "%zu, %zu, %zu won; %zu, %zu lost; %zu undecided\n",
-                          interner_count(&seen), tally.refused, tally.verdicts[AUDIT_PROVED],
-                          tally.verdicts[AUDIT_REFUTED], tally.verdicts[AUDIT_OPEN],
+                          interner_count(&seen), tally.refused, tally.verdicts[HT_PROVED],
+                          tally.verdicts[HT_REFUTED], tally.verdicts[HT_OPEN],
                           tally.solved[1][1], tally.solved[1][2], tally.solved[1][3],
                           tally.solved[0][2], tally.solved[0][3], tally.undecided);
     }
-    assert_true(tally.verdicts[AUDIT_PROVED] > 0 &&
-                tally.verdicts[AUDIT_REFUTED] + tally.verdicts[AUDIT_OPEN] > 0);
+    assert_true(tally.verdicts[HT_PROVED] > 0 &&
+                tally.verdicts[HT_REFUTED] + tally.verdicts[HT_OPEN] > 0);
+    /* A solver that decides nothing would find no wrong instance either. */
+    assert_true(tally.solved[1][1] >= tally.verdicts[HT_PROVED] / 2);
+    assert_true(tally.solved[1][2] > 0 && tally.solved[0][2] > 0);
     interner_release(&seen);
 }
 

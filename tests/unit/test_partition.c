@@ -82,7 +82,7 @@ static void groups_of_any_size_agree_with_brute_force(void **state) {
         ht_instance *instance = random_instance(&random);
         const uint32_t extra = round % 2;
         enum answer answer = ANSWER_UNKNOWN;
-        assert_ok(partition_any_sizes(instance, extra, ENDLESS_WORK, &answer, &error));
+        assert_ok(partition_any_sizes(instance, extra, 1, ENDLESS_WORK, &answer, &error));
         assert_int_equal(answer, plain_answer(instance, MOST_NUMBERS, extra));
         differing += answer != decide(instance);
         ht_instance_free(instance);

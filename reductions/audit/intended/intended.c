@@ -39,6 +39,7 @@ static ht_status sweep_buckets(struct proof *proof, struct sweep_goal *filling,
     automaton_finish(pieces);
     TRY(automaton_status(pieces, "a bucket's pieces", proof->error));
     TRY(filling_find_travel(filling));
+    struct polynomial buckets = polynomial_constant(0);
     for (uint32_t lane = 0; lane < proof->lanes.all.count; lane++) {
         if (!lane_has_shaft(proof, lane))
             continue;
@@ -50,7 +51,11 @@ static ht_status sweep_buckets(struct proof *proof, struct sweep_goal *filling,
                             "the buckets have %s cells, and their triples and caps have %s",
                             polynomial_text(cells).text, polynomial_text(shares).text);
         TRY(check_sweep(proof, filling, lane, pieces));
+        buckets = polynomial_add(buckets, 1, proof->lanes.all.items[lane].buckets);
     }
+    if (!polynomial_equal(buckets, polynomial_variable(VARIABLE_S)))
+        return UNPROVED(proof->error, "%s buckets can be filled, and there should be s",
+                        polynomial_text(buckets).text);
     return HT_OK;
 }
 

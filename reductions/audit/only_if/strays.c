@@ -170,7 +170,7 @@ static void name_lemmas(struct stray_search *search) {
                             : counts[1] > 0 ? 2
                                             : 0;
         struct lemma *lemma = &search->lemmas[node];
-        *lemma = (struct lemma){.result = LEMMA_NOT_CHECKED};
+        *lemma = (struct lemma){.node = node, .result = LEMMA_NOT_CHECKED};
         snprintf(lemma->name, sizeof lemma->name, "%s-%u", parts[part], (unsigned)++counts[part]);
         snprintf(lemma->statement, sizeof lemma->statement,
                  "this %c is doomed outside its number's bucket",

@@ -2,6 +2,7 @@
 
 #include "game/trajectories.h"
 #include "reductions/construction/layout.h"
+#include "verify/verify.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -210,5 +211,97 @@ ht_status find_split_number(const struct stray_request *request,
     }
     ht_instance_free(instance);
     free(search);
+    return status;
+}
+
+/* The item of the file that gives piece `index` of a list. Takes what it passes off the index. */
+static const struct syntax *item_of_piece(const struct syntax *list,
+                                          const struct variable_values *values, size_t *index) {
+    const struct syntax *item = list->items.items;
+    mpq_t length;
+    mpq_init(length);
+    for (; syntax_length(item, values, length) && *index >= mpz_get_ui(mpq_numref(length)); item++)
+        *index -= mpz_get_ui(mpq_numref(length));
+    if (item->type == SYNTAX_REPEAT && syntax_body_length(item, values, length))
+        *index %= mpz_get_ui(mpq_numref(length));
+    mpq_clear(length);
+    return item->type == SYNTAX_REPEAT ? item_of_piece(item, values, index) : item;
+}
+
+/* Follows the first pieces of the stray's number through the number's graph. */
+static ht_status find_stray_node(const struct construction *construction,
+                                 const ht_instance *instance, size_t pieces,
+                                 struct stray_piece *stray, ht_error *error) {
+    const struct syntax *each = construction->queue.items.items;
+    struct automaton graph;
+    automaton_start(&graph);
+    automaton_add(&graph, each->items.items, each->items.count);
+    automaton_finish(&graph);
+    mpz_t s;
+    mpz_init_set_ui(s, instance->triples);
+    const struct variable_values values = {{s, instance->target, instance->numbers + stray->number}};
+    for (size_t i = 0; i < pieces; i++) {
+        const struct syntax *item = item_of_piece(each, &values, &(size_t){i});
+        const struct automaton_edge *edge = graph.edges.items;
+        const struct automaton_edge *end = edge + graph.edges.count;
+        while (edge < end && (edge->from != stray->node || graph.nodes.items[edge->to].leaf != item))
+            edge++;
+        stray->node = edge < end ? edge->to : 0;
+    }
+    mpz_clear(s);
+    const bool is_out_of_memory = graph.out_of_memory;
+    automaton_release(&graph);
+    return is_out_of_memory ? FAIL_NO_MEMORY(error) : HT_OK;
+}
+
+static ht_status compare_landings(const struct stray_request *request, const ht_instance *instance,
+                                  const ht_verdict *verdict, struct stray_piece *stray,
+                                  ht_error *error) {
+    struct bucket_layout layout;
+    bucket_layout_init(&layout, request->construction, instance, NULL);
+    size_t first = 0; /* of the number's pieces */
+    size_t end = pieces_of_numbers(request, 1);
+    int64_t before = 0;
+    for (; stray->index < verdict->landing_count; stray->index++) {
+        while (stray->index == end) {
+            first = end;
+            end = pieces_of_numbers(request, ++stray->number + 1);
+        }
+        const struct big_pose *landing = &verdict->landings[stray->index];
+        const int64_t bucket =
+            bucket_layout_find_piece(&layout, request->construction->rules.rotation, landing);
+        stray->piece = landing->piece;
+        if (stray->index > first && bucket != before)
+            break;
+        before = bucket;
+    }
+    bucket_layout_release(&layout);
+    return stray->index < verdict->landing_count
+               ? find_stray_node(request->construction, instance, stray->index + 1 - first, stray,
+                                 error)
+               : HT_OK;
+}
+
+ht_status find_stray_piece(const struct stray_request *request, const ht_certificate *play,
+                           struct stray_piece *stray, ht_error *error) {
+    *stray = (struct stray_piece){0};
+    const size_t count = pieces_of_numbers(request, 3 * (size_t)request->trial->triples);
+    ht_instance *instance = trial_instance(request->trial);
+    mpz_ptr watched = big_array_new(count);
+    for (size_t i = 0; watched && i < count; i++)
+        mpz_set_ui(watched + i, i);
+    const struct verify_request replay = {.game = request->game,
+                                          .certificate = play,
+                                          .limits = request->limits,
+                                          .watched = watched,
+                                          .watched_count = count};
+    ht_verdict *verdict = NULL;
+    ht_status status =
+        instance && watched ? verify_run(&replay, NULL, &verdict, error) : FAIL_NO_MEMORY(error);
+    if (status == HT_OK)
+        status = compare_landings(request, instance, verdict, stray, error);
+    ht_verdict_free(verdict);
+    big_array_free(watched, count);
+    ht_instance_free(instance);
     return status;
 }

@@ -23,4 +23,15 @@ ht_status find_split_number(const struct stray_request *request,
                             const struct footprints *footprints, ht_certificate **play,
                             ht_error *error);
 
+/* The first piece of a play that is not in the bucket of its number's piece before. */
+struct stray_piece {
+    uint32_t node; /* in the number's graph; 0 if no piece strays */
+    size_t number; /* these two count from 0 */
+    size_t index;  /* in the queue */
+    enum piece piece;
+};
+
+ht_status find_stray_piece(const struct stray_request *request, const ht_certificate *play,
+                           struct stray_piece *stray, ht_error *error);
+
 #endif

@@ -42,7 +42,8 @@ ht_status trial_game(const struct construction *construction, const struct audit
     ht_status status = instance ? construction_game(construction, instance, NULL, game, error)
                                 : FAIL_NO_MEMORY(error);
     if (status == HT_OK &&
-        !(construction->is_edited ? game_add_meta(*game, "numbers", trial_text(trial).text)
+        !(construction->filler ? game_add_meta(*game, "numbers", trial_text(trial).text) &&
+                                         game_add_meta(*game, "filler", construction->filler)
                                   : record_trial(construction, instance, *game))) {
         ht_game_free(*game);
         *game = NULL;

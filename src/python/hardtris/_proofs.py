@@ -114,5 +114,6 @@ def audit(construction: FilePath = "dhl", *, rotation: str | None = None, agilit
     limits.run(c.ht_audit_run, chosen, options({"filler": filler, "quick": flag("quick", quick), "search": search}.items()), limits, done.out)
     game, play = c.ht_audit_game(done), c.ht_audit_play(done)
     witness = Game._of(Part(done, game)) if game else None
-    return Audit(c.ht_audit_verdict(done).decode(), witness, Play._of(witness, Part(done, play)) if witness and play else None,
-                 json.loads(written(c.ht_audit_write, done, None, JSON)), written(c.ht_audit_write, done, None, TEXT))
+    report = json.loads(written(c.ht_audit_write, done, None, JSON))
+    return Audit(report["verdict"], witness, Play._of(witness, Part(done, play)) if witness and play else None,
+                 report, written(c.ht_audit_write, done, None, TEXT))
