@@ -289,6 +289,12 @@ static ht_status check_reservoir_goal(const struct core *core, const ht_game *ga
     struct gap gap;
     gap_init(&gap);
     ht_status status = measure_gap(&gap, core, game, reservoir, limits, error);
+    /* No more rows vanish than the cells above the lid's lower row and the pieces can make. */
+    mpz_addmul_ui(gap.stays_filled, gap.pieces, TETROMINO_CELLS);
+    if (status == HT_OK && mpz_sgn(gap.stays_filled) < 0) {
+        mpz_fdiv_q_ui(gap.stays_filled, gap.stays_filled, gap.width);
+        mpz_add(gap.vanishing, gap.vanishing, gap.stays_filled);
+    }
     const bool is_out_of_reach = game->goal == GOAL_SURVIVE ? mpz_cmp(gap.pieces, gap.losing) > 0
                                  : game->goal == GOAL_PIECES
                                      ? mpz_cmp(game->goal_number, gap.losing) > 0

@@ -21,6 +21,7 @@ ht_status certify(const struct reduction *reduction, const ht_game *game, const 
                   ht_error *error) {
     const struct construction *construction = reduction->construction;
     *certificate = NULL;
+    TRY(reduction_expects_play(reduction, error));
     ht_groups *found = NULL;
     TRY(groups ? check_groups(reduction->given, groups, may_stop, error)
                : ht_partition(reduction->given, limits, &found, error));

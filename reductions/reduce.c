@@ -12,7 +12,7 @@ enum {
     /* Steps, not seconds, so that the same input gives the same file on every machine. */
     STATUS_WORK = 1 << 23,
     /* With more buckets, it is quicker to prove that all such games are won than to verify one. */
-    MOST_BUCKETS_VERIFIED = 16,
+    MOST_BUCKETS_VERIFIED = 12,
 };
 
 struct reduce_job {
@@ -242,6 +242,11 @@ static ht_status find_no(const struct reduce_job *job, const ht_game *game, enum
 static ht_status find_status(const struct reduce_job *job, const ht_game *game,
                              enum answer *answer) {
     const struct reduction *reduction = &job->reduction;
+    ht_error why = {0};
+    if (reduction_expects_play(reduction, &why) != HT_OK) {
+        *answer = no_status(job, why.message);
+        return HT_OK;
+    }
     struct decision decision;
     TRY(partition_decide(reduction->given, STATUS_WORK, job->limits, &decision, job->error));
     ht_status status = HT_OK;

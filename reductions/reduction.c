@@ -17,6 +17,18 @@ void reduction_release(struct reduction *reduction) {
     ht_instance_free(reduction->instance);
 }
 
+ht_status reduction_expects_play(const struct reduction *reduction, ht_error *error) {
+    const struct construction *construction = reduction->construction;
+    const enum agility agility = construction->rules.agility;
+    if (construction->play_lacks_part)
+        return FAIL(error, HT_NO_RESULT, "%s has no intended play without its %s",
+                    construction->name, construction->choices.without);
+    if (construction->play_agilities && !(construction->play_agilities >> agility & 1))
+        return FAIL(error, HT_NO_RESULT, "%s has no play for agility %s", construction->name,
+                    agility_names[agility]);
+    return HT_OK;
+}
+
 /* False when out of memory. */
 static bool count_rows_with_cells(const struct board *board, mpz_ptr rows) {
     const size_t count = board->pool.count / row_words(board->width);

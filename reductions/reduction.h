@@ -15,6 +15,9 @@ struct reduction {
 void reduction_init(struct reduction *reduction);
 void reduction_release(struct reduction *reduction);
 
+/* HT_NO_RESULT, with the cause, if the file says that these choices have no intended play. */
+ht_status reduction_expects_play(const struct reduction *reduction, ht_error *error);
+
 /* The game, with no meta lines. HT_BAD_INPUT if its areas do not add up. The caller frees *game. */
 ht_status reduction_build(const struct reduction *reduction, ht_game **game, ht_error *error);
 

@@ -40,6 +40,10 @@ struct construction {
     struct syntax board; /* it has a row, and all rows are equally long */
     struct syntax queue; /* it has an `each` */
 
+    /* What the file says to spare a search in vain. It can only withhold a play or a status. */
+    bool play_lacks_part;     /* the intended play needs the part that is left out */
+    uint32_t play_agilities;  /* a bit for each that has an intended play, or 0 for all */
+
     bool offers_reservoir;
     struct formula *also_whole;   /* NULL, or one more count that must be whole */
     bool spreads_sums;            /* normalising multiplies, to keep other subset sums from T */

@@ -13,6 +13,7 @@ struct evaluation {
     mpz_t count;
     const struct formula *faulty;
     enum count_fault fault;
+    bool checks_only_reservoir;
     enum cell_mark mark; /* of the cells that are set */
     ht_game *game;
     struct repeat_builder builder;
@@ -39,6 +40,8 @@ static bool has_rows(const struct evaluation *evaluation) {
 
 /* Leaves the value in evaluation->count. */
 static bool is_count(struct evaluation *evaluation, const struct formula *formula) {
+    if (evaluation->checks_only_reservoir && formula && formula->variables != 1U << VARIABLE_R)
+        return true;
     evaluation->faulty = formula;
     evaluation->fault =
         formula ? formula_count(formula, &evaluation->values, evaluation->count) : COUNT_IS_WHOLE;
@@ -83,8 +86,13 @@ enum count_fault construction_check_counts(const struct construction *constructi
                                            const char *sequel, ht_error *error) {
     struct evaluation evaluation;
     evaluation_init(&evaluation, construction, instance, reservoir, error);
-    const bool whole =
-        is_count(&evaluation, construction->also_whole) &&
+    /* A reservoir that suits no numbers is the first thing to tell the user. */
+    evaluation.checks_only_reservoir = true;
+    bool whole = !error || !reservoir || mpz_sgn(reservoir) == 0 ||
+                 (has_whole_counts(&evaluation, &construction->board) &&
+                  has_whole_counts(&evaluation, &construction->queue));
+    evaluation.checks_only_reservoir = false;
+    whole = whole && is_count(&evaluation, construction->also_whole) &&
         is_count(&evaluation, construction->sky) &&
         is_count(&evaluation, construction->goal_number) &&
         has_whole_counts(&evaluation, has_rows(&evaluation)

@@ -142,23 +142,48 @@ static struct choice_text choice_text(const struct header_reading *reading,
     return out;
 }
 
+static ht_status read_name(struct header_reading *reading, const struct formula_constant **named) {
+    struct scanner *scanner = &reading->scanner;
+    scanner_skip_spaces(scanner);
+    for (size_t i = 0; i < reading->names.count; i++) {
+        *named = &reading->names.constants[i];
+        if (scanner_take_word(scanner, (*named)->name))
+            return HT_OK;
+    }
+    return SCANNER_EXPECTED(scanner,
+                            "a name from an earlier line 'variant', 'optional' or 'reservoir'");
+}
+
 static ht_status read_exclusive(struct header_reading *reading) {
     struct scanner *scanner = &reading->scanner;
-    const struct formula_names *names = &reading->names;
     const struct formula_constant *chosen = NULL;
     for (size_t count = 0; count < 2 || !scanner_at_line_end(scanner); count++) {
-        const struct formula_constant *named = names->constants;
-        while (named < names->constants + names->count && !scanner_take_word(scanner, named->name))
-            named++;
-        if (named == names->constants + names->count)
-            return SCANNER_EXPECTED(scanner, "a name from an earlier line 'variant', 'optional' or "
-                                             "'reservoir' (two or more in all)");
+        const struct formula_constant *named = NULL;
+        TRY(read_name(reading, &named));
         if (named->option && chosen && chosen != named)
             return FAIL(scanner->error, HT_BAD_INPUT, "%s and %s do not go together in %s",
                         choice_text(reading, chosen).text, choice_text(reading, named).text,
                         scanner->name);
         chosen = named->option ? named : chosen;
     }
+    return HT_OK;
+}
+
+static ht_status read_play_needs(struct header_reading *reading) {
+    struct construction *construction = reading->construction;
+    const struct formula_constant *named = NULL;
+    TRY(read_name(reading, &named));
+    construction->play_lacks_part |= strcmp(named->name, construction->choices.without) == 0;
+    return HT_OK;
+}
+
+static ht_status read_play_agilities(struct header_reading *reading) {
+    do {
+        size_t agility = 0;
+        TRY(read_choice(&reading->scanner, agility_names, AGILITIES, "an agility: " AGILITY_CHOICES,
+                        &agility));
+        reading->construction->play_agilities |= 1U << agility;
+    } while (!scanner_at_line_end(&reading->scanner));
     return HT_OK;
 }
 
@@ -204,6 +229,8 @@ static const struct {
     {"reservoir", read_reservoir, false},
     {"width", read_width, false},
     {"exclusive", read_exclusive, true},
+    {"play-needs", read_play_needs, true},
+    {"play-agilities", read_play_agilities, false},
     {"whole", read_whole, false},
     {"spread-sums", read_spread_sums, false},
     {"empty-at-zero", read_empty_at_zero, false},

@@ -131,5 +131,4 @@ class Audit(CommandTest):
             options = ["--construction", lines["construction"], "--rotation", lines["rotation"], *(["--raw"] if "raw" in lines else [])]
             self.assertEqual(self.hardtris("reduce", "-", *options, "--without", lines["without"], stdin=lines["numbers"]).stdout, game.read_text())
             whole = self.hardtris("reduce", "-", *options, stdin=lines["numbers"]).stdout
-            self.assertIn("meta status unsat", whole)
             self.hardtris("solve", "-", "--engine", "search", stdin=whole, code=20)

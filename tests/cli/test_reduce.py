@@ -101,8 +101,8 @@ class Reduce(CommandTest):
     def test_a_copy_does_all_that_the_built_in_file_does(self):
         def outcome(construction, *arguments, stdin=""):
             done = self.hardtris(*arguments, "--construction", construction, stdin=stdin, code=(0, 1, 2))
-            text = re.sub(r"meta source.*\n", "", done.stdout + done.stderr).replace(str(construction), "NAME")
-            return done.returncode, re.sub(r"NAME:\d+", "NAME", text.replace("copy.construction", "NAME"))
+            text = re.sub(r"meta source.*\n", "", done.stdout + done.stderr).replace(str(copy), name)
+            return done.returncode, text.replace("copy.construction", name)
 
         choices = ["", "--raw", "--rotation srs", "--rotation nes --agility 2", "--agility hard-drop", "--reservoir 4", "--reservoir 3",
                    *(f"--goal {goal}" for goal in ("survive", "rows", "tetrises", "pieces", "height", "perfect")),
@@ -154,7 +154,7 @@ class Reduce(CommandTest):
             self.assertIn(message, self.hardtris("certify", "a.game", "--groups", "-", stdin=groups, code=2).stderr)
 
     def test_certify_says_why_there_is_no_play(self):
-        for numbers, options, cause in (("4 4 4 4 4 6", [], "do not split"), ("2 2 2", ["--agility", "20g"], "no intended play under rotation instant and agility 20g")):
+        for numbers, options, cause in (("4 4 4 4 4 6", [], "do not split"), ("2 2 2", ["--agility", "20g"], "no play for agility 20g")):
             self.reduce(numbers, *options)
             self.assertIn(cause, self.hardtris("certify", "a.game", "-o", "a.cert", code=1).stderr)
         text = self.reduce("2 2 2").stdout

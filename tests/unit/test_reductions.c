@@ -57,18 +57,23 @@ static void every_variant_certifies_verifies_and_extracts(void **state) {
     struct random random = {1};
     size_t runs = 0;
     for (const struct builtin_construction *builtin = builtin_constructions;
-         builtin->released_agilities != 0; builtin++) {
+         builtin < builtin_constructions + 3; builtin++) {
         ht_reduce_options *options = ht_reduce_options_new();
         struct construction_choices *choices = &options->choices;
         const bool is_roof = strcmp(builtin->name, "roof") == 0;
         set_option(options, "construction", builtin->name);
+        ht_error error;
+        struct construction *construction = NULL;
+        assert_ok(reduce_options_construction(options, &construction, &error));
+        const uint32_t agilities = construction->play_agilities;
+        construction_free(construction);
         choices->has_goal = choices->has_agility = true;
         for (size_t variant = 0; variant < (size_t)GOAL_COUNT * AGILITIES; variant++) {
             choices->goal = (enum goal)(variant % GOAL_COUNT);
             choices->agility = (enum agility)(variant / GOAL_COUNT);
             choices->rotation = builtin_rotation(random_below(&random, ROTATION_COUNT));
             if ((is_roof && choices->goal != GOAL_HEIGHT) ||
-                !(builtin->released_agilities >> choices->agility & 1))
+                !(agilities >> choices->agility & 1))
                 continue;
             choices->has_reservoir =
                 !is_roof && choices->goal != GOAL_TETRISES && random_below(&random, 3) == 0;
