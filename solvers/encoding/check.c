@@ -85,7 +85,7 @@ ht_status formula_variables(const struct encoding *encoding, int32_t *variables,
     return HT_OK;
 }
 
-ht_status check_values(const struct encoding *encoding, const struct solver_answer *answer,
+ht_status check_solution(const struct encoding *encoding, const struct solver_answer *answer,
                        const float *values, int64_t *cost, ht_error *error) {
     const struct model *model = &encoding->model;
     const bool has_clauses = encoding->question.kind == FORMULA_CLAUSES;

@@ -111,7 +111,7 @@ static ht_status check_against(struct decoder *decoder, struct formula_question 
         status = spread(decoder, (size_t)variables + 1, &values);
         if (status == HT_OK)
             status =
-                check_values(&formula.encoding, &decoder->answer, values, &cost, decoder->error);
+                check_solution(&formula.encoding, &decoder->answer, values, &cost, decoder->error);
         /* Where nothing can be gained, a solver may not speak of an optimum. */
         if (status == HT_OK && cost == unavoidable_cost(&formula.encoding.model))
             decoder->answer.claim = CLAIM_OPTIMAL;

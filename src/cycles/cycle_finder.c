@@ -20,7 +20,7 @@ struct zone_numbers {
     size_t count;
 };
 
-/* A repeat of the script, with what was learnt the last time that it was played. */
+/* A repeat of the sequence, with what was learnt the last time that it was played. */
 struct loop {
     const struct repeat *repeat; /* whose body is one pass */
     mpz_t passes_left;
@@ -291,12 +291,12 @@ static void play_loop(struct finder *finder, struct loop *loop, mpz_srcptr lengt
         play_until_skip(finder, loop, order);
 }
 
-void cycle_finder_play(struct playfield *field, const struct repeat *script,
+void cycle_finder_play(struct playfield *field, const struct repeat *sequence,
                        const struct player *player) {
     struct finder finder = {field, player, false};
     struct loop root;
-    loop_init(&root, script);
-    if (script->body.count > 0)
-        play_loop(&finder, &root, script->length);
+    loop_init(&root, sequence);
+    if (sequence->body.count > 0)
+        play_loop(&finder, &root, sequence->length);
     loop_release(&root);
 }

@@ -24,7 +24,7 @@ struct player {
 };
 
 /* Stops early if the player says so or the store fails. */
-void cycle_finder_play(struct playfield *field, const struct repeat *script,
+void cycle_finder_play(struct playfield *field, const struct repeat *sequence,
                        const struct player *player);
 
 #endif

@@ -281,7 +281,7 @@ static char *random_tokens(struct maker *maker, const char *head) {
         ht_certificate *certificate = certificate_from(text);
         ht_game *game = game_for(maker, head, certificate, false);
         ht_verdict *verdict =
-            verdict_of(&(struct verify_request){.game = game, .certificate = certificate}, "rocks");
+            verdict_of(&(struct verify_request){.game = game, .certificate = certificate}, "skipping");
         const uint64_t score = mpz_get_ui(verdict->pieces) + 2 * mpz_get_ui(verdict->rows);
         if (!best || score > most) {
             free(best);
@@ -420,7 +420,7 @@ static void a_difference_is_our_own_fault(void **state) {
     ht_verdict *one =
         verdict_of(&(struct verify_request){.game = game, .certificate = left}, "direct");
     ht_verdict *other =
-        verdict_of(&(struct verify_request){.game = game, .certificate = right}, "rocks");
+        verdict_of(&(struct verify_request){.game = game, .certificate = right}, "skipping");
     ht_error error;
     assert_int_equal(verdicts_agree(one, other, &error), HT_INTERNAL);
     assert_non_null(strstr(ht_error_message(&error), "the final board"));

@@ -1,6 +1,6 @@
 #include "solvers/encoding/model/clauses.h"
 
-enum { GROUP = 4, MOST_PAIRWISE = 6, POLL_INTERVAL = 1024 };
+enum { GROUP = 4, MOST_PAIRWISE = 6, CLAUSES_BETWEEN_POLLS = 1024 };
 
 /* The sign with which a variable is in the clause at hand. The translation's own never repeat. */
 static int8_t *sign_of(struct clause_sink *sink, literal term, int8_t *spare) {
@@ -102,7 +102,7 @@ static ht_status send_constraints(const struct model *model, struct clause_sink 
                                   ht_error *error) {
     struct constraint next;
     for (size_t sent = 0; model_next(model, &sink->cursor, &next); sent++) {
-        if (sent % POLL_INTERVAL == 0)
+        if (sent % CLAUSES_BETWEEN_POLLS == 0)
             TRY(limits_check(model->limits, error));
         if (next.kind == CONSTRAINT_CLAUSE || next.kind == CONSTRAINT_HINT)
             send(sink, NEVER, next.terms, next.count);

@@ -63,7 +63,7 @@ static void join_neighbours(const struct funnel *funnel, uint32_t index) {
 }
 
 /* Lists the edges into this state from above `level`, if its set has a region on that level. */
-static void list_entrances(struct funnel *funnel, uint32_t state, int32_t level) {
+static void list_ways_in(struct funnel *funnel, uint32_t state, int32_t level) {
     struct path_variables *paths = funnel->paths;
     const struct funnel_node *root = root_of(funnel, state);
     if (root->region == ALWAYS || level_of(funnel, root->parent) != level)
@@ -95,7 +95,7 @@ static size_t add_level(struct funnel *funnel, size_t first) {
         CLAUSE(model, -funnel->paths->visited[state], root->region);
     }
     for (size_t i = end; i > 0 && funnel->order[i - 1].level > level - funnel->longest_descent; i--)
-        list_entrances(funnel, funnel->order[i - 1].state, level);
+        list_ways_in(funnel, funnel->order[i - 1].state, level);
     return end;
 }
 

@@ -87,7 +87,7 @@ static ht_status trace_pass(struct play_tracer *tracer, const struct repeat *rep
                                   i == last ? left : items[i].inner->length);
         else if (status == HT_OK)
             status = trace_step(tracer,
-                                tracer->follower->graph->script->steps.items[items[i].leaf].offered,
+                                tracer->follower->graph->queue->steps.items[items[i].leaf].offered,
                                 &sets[i]);
         if (i > 0)
             state_set_release(tracer->follower, &sets[i]);
@@ -171,7 +171,7 @@ ht_status trace_play(struct set_follower *follower, const struct state_set *star
     mpz_init_set(steps, follower->steps);
     follower->seeks_win = false;
     const ht_status status =
-        mpz_sgn(steps) > 0 ? trace_repeat(&tracer, follower->graph->script->order, start, steps)
+        mpz_sgn(steps) > 0 ? trace_repeat(&tracer, follower->graph->queue->order, start, steps)
                            : HT_OK;
     mpz_clear(steps);
     *play = certificate_finish(&tracer.builder);

@@ -4,38 +4,38 @@
 
 enum { MOST_STEPS = 1 << 14, LONGEST_UNROLLED = 32, NO_WIN = -1 };
 
-struct script_writer {
+struct steps_writer {
     const ht_game *game;
-    struct queue_script *script;
+    struct queue_steps *queue;
     struct repeat_builder order;
     int32_t most_cells; /* for the steps being added */
     bool is_too_long;
 };
 
-void queue_script_release(struct queue_script *script) {
-    repeat_free(script->order);
-    free(script->steps.items);
-    free(script->loops.items);
+void queue_steps_release(struct queue_steps *queue) {
+    repeat_free(queue->order);
+    free(queue->steps.items);
+    free(queue->loops.items);
 }
 
-static bool has_stopped(const struct script_writer *writer) {
+static bool has_stopped(const struct steps_writer *writer) {
     return writer->is_too_long || writer->order.failed;
 }
 
-static void add_step(struct script_writer *writer, size_t offered) {
-    struct queue_script *script = writer->script;
-    writer->is_too_long |= script->steps.count == MOST_STEPS;
-    repeat_add(&writer->order, script->steps.count);
+static void add_step(struct steps_writer *writer, size_t offered) {
+    struct queue_steps *queue = writer->queue;
+    writer->is_too_long |= queue->steps.count == MOST_STEPS;
+    repeat_add(&writer->order, queue->steps.count);
     writer->order.failed |=
-        !ARRAY_PUSH(&script->steps, (struct queue_step){(uint32_t)offered, writer->most_cells,
-                                                        (uint32_t)script->loops.count, 0});
+        !ARRAY_PUSH(&queue->steps, (struct queue_step){(uint32_t)offered, writer->most_cells,
+                                                        (uint32_t)queue->loops.count, 0});
 }
 
-static void add_range(struct script_writer *writer, const struct repeat *repeat, mpz_srcptr from,
+static void add_range(struct steps_writer *writer, const struct repeat *repeat, mpz_srcptr from,
                       mpz_srcptr to);
 
 /* Those pieces of one pass that lie in [from, to), which may reach beyond it. */
-static void add_pass(struct script_writer *writer, const struct repeat *repeat, mpz_srcptr from,
+static void add_pass(struct steps_writer *writer, const struct repeat *repeat, mpz_srcptr from,
                      mpz_srcptr to) {
     mpz_t low, high;
     mpz_init_set(low, from);
@@ -56,12 +56,12 @@ static void add_pass(struct script_writer *writer, const struct repeat *repeat, 
     mpz_clears(low, high, NULL);
 }
 
-static void add_whole_passes(struct script_writer *writer, const struct repeat *repeat,
+static void add_whole_passes(struct steps_writer *writer, const struct repeat *repeat,
                              mpz_srcptr passes) {
-    struct queue_script *script = writer->script;
+    struct queue_steps *queue = writer->queue;
     const bool is_loop = mpz_cmp_ui(passes, 1) > 0 &&
                          big_estimate(passes) * big_estimate(repeat->period) > LONGEST_UNROLLED;
-    const uint32_t first = (uint32_t)script->steps.count;
+    const uint32_t first = (uint32_t)queue->steps.count;
     mpz_t zero;
     mpz_init(zero);
     if (is_loop)
@@ -72,12 +72,12 @@ static void add_whole_passes(struct script_writer *writer, const struct repeat *
     if (!is_loop)
         return;
     repeat_close(&writer->order, passes);
-    writer->order.failed |= !ARRAY_PUSH(&script->loops, first);
+    writer->order.failed |= !ARRAY_PUSH(&queue->loops, first);
     if (!has_stopped(writer))
-        script->steps.items[script->steps.count - 1].loop_count++;
+        queue->steps.items[queue->steps.count - 1].loop_count++;
 }
 
-static void add_range(struct script_writer *writer, const struct repeat *repeat, mpz_srcptr from,
+static void add_range(struct steps_writer *writer, const struct repeat *repeat, mpz_srcptr from,
                       mpz_srcptr to) {
     mpz_t low, high, passes;
     mpz_inits(low, high, passes, NULL);
@@ -105,7 +105,7 @@ static void add_range(struct script_writer *writer, const struct repeat *repeat,
 }
 
 /* The steps that come after `from` of them, up to `to`. */
-static void add_steps(struct script_writer *writer, mpz_srcptr from, mpz_srcptr to,
+static void add_steps(struct steps_writer *writer, mpz_srcptr from, mpz_srcptr to,
                       int32_t most_cells) {
     const ht_game *game = writer->game;
     mpz_t low, high;
@@ -175,7 +175,7 @@ static int32_t deal_one(const ht_game *game, mpz_ptr dealt) {
 }
 
 /* No play has N rows before enough cells are dealt, and each has them once a boardful more is. */
-static void add_steps_for_rows(struct script_writer *writer, int32_t most_cells) {
+static void add_steps_for_rows(struct steps_writer *writer, int32_t most_cells) {
     const ht_game *game = writer->game;
     mpz_t missing, dealt, from, to;
     mpz_inits(missing, dealt, from, to, NULL);
@@ -205,7 +205,7 @@ static void add_steps_for_rows(struct script_writer *writer, int32_t most_cells)
     mpz_clears(missing, dealt, from, to, NULL);
 }
 
-static void add_steps_for_pieces(struct script_writer *writer, mpz_srcptr count) {
+static void add_steps_for_pieces(struct steps_writer *writer, mpz_srcptr count) {
     if (mpz_cmp(count, writer->game->pieces->length) > 0)
         return;
     mpz_t zero, last;
@@ -216,12 +216,12 @@ static void add_steps_for_pieces(struct script_writer *writer, mpz_srcptr count)
     mpz_clears(zero, last, NULL);
 }
 
-ht_status queue_script_make(const ht_game *game, bool plays_all, int32_t most_cells,
-                            struct queue_script *script, ht_error *error) {
+ht_status queue_steps_make(const ht_game *game, bool plays_all, int32_t most_cells,
+                            struct queue_steps *queue, ht_error *error) {
     const enum goal goal = plays_all ? GOAL_SURVIVE : game->goal;
-    *script =
-        (struct queue_script){.needs_empty_board = goal == GOAL_CLEAR || goal == GOAL_PERFECT};
-    struct script_writer writer = {.game = game, .script = script};
+    *queue =
+        (struct queue_steps){.needs_empty_board = goal == GOAL_CLEAR || goal == GOAL_PERFECT};
+    struct steps_writer writer = {.game = game, .queue = queue};
     if (game->pieces->body.count > MOST_STEPS)
         return HT_OK;
     if (goal == GOAL_ROWS || goal == GOAL_PERFECT)
@@ -229,10 +229,10 @@ ht_status queue_script_make(const ht_game *game, bool plays_all, int32_t most_ce
     else
         add_steps_for_pieces(&writer,
                              goal == GOAL_PIECES ? game->goal_number : game->pieces->length);
-    script->order = repeat_finish(&writer.order);
+    queue->order = repeat_finish(&writer.order);
     if (!writer.is_too_long)
-        return script->order ? HT_OK : FAIL_NO_MEMORY(error);
-    repeat_free(script->order);
-    script->order = NULL;
+        return queue->order ? HT_OK : FAIL_NO_MEMORY(error);
+    repeat_free(queue->order);
+    queue->order = NULL;
     return HT_OK;
 }

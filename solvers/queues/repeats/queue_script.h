@@ -15,7 +15,7 @@ struct queue_step {
     uint32_t loop_count;
 };
 
-struct queue_script {
+struct queue_steps {
     struct repeat *order; /* each step is one leaf. NULL if there would be too many */
     ARRAY_OF(struct queue_step) steps;
     ARRAY_OF(uint32_t) loops;
@@ -23,9 +23,9 @@ struct queue_script {
 };
 
 /* For any goal but tetrises, that the empty play does not meet, on boards of at most `most_cells`.
- * With `plays_all`, for survive instead. Release the script even after a failure. */
-ht_status queue_script_make(const ht_game *game, bool plays_all, int32_t most_cells,
-                            struct queue_script *script, ht_error *error);
-void queue_script_release(struct queue_script *script);
+ * With `plays_all`, for survive instead. Release the queue even after a failure. */
+ht_status queue_steps_make(const ht_game *game, bool plays_all, int32_t most_cells,
+                            struct queue_steps *queue, ht_error *error);
+void queue_steps_release(struct queue_steps *queue);
 
 #endif

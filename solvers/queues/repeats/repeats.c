@@ -50,7 +50,7 @@ static ht_status settle(const struct repeats_request *request, struct set_follow
         mpz_set_ui(follower->steps, 0);
         struct state_set end = {0};
         const ht_status status =
-            follow_item(follower, (struct repeat_item){graph->script->order, 0}, &start, &end);
+            follow_item(follower, (struct repeat_item){graph->queue->order, 0}, &start, &end);
         state_set_release(follower, &end);
         TRY(status);
         const bool is_complete = !follower->is_partial || graph->waiting == 0;
@@ -74,21 +74,21 @@ ht_status repeats_solve(const struct repeats_request *request, enum repeats_resu
     if (!suits(request))
         return HT_OK;
     const int32_t rows = (int32_t)rows_to_hold(game);
-    struct queue_script script;
+    struct queue_steps queue;
     struct set_follower follower = {.graph = calloc(1, sizeof(struct state_graph)), .error = error};
     if (!follower.graph)
         return FAIL_NO_MEMORY(error);
     mpz_init(follower.steps);
     ht_status status =
-        queue_script_make(game, request->optimize, rows * game->board.width, &script, error);
-    if (status == HT_OK && script.order)
-        status = state_graph_init(follower.graph, game, &script, rows, request->limits, error);
-    if (status == HT_OK && script.order)
+        queue_steps_make(game, request->optimize, rows * game->board.width, &queue, error);
+    if (status == HT_OK && queue.order)
+        status = state_graph_init(follower.graph, game, &queue, rows, request->limits, error);
+    if (status == HT_OK && queue.order)
         status = settle(request, &follower, result, play);
     set_follower_forget(&follower);
     state_graph_release(follower.graph);
     free(follower.graph);
     mpz_clear(follower.steps);
-    queue_script_release(&script);
+    queue_steps_release(&queue);
     return status;
 }

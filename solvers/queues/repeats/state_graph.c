@@ -44,7 +44,7 @@ static ht_status add_state(struct state_graph *graph, const uint64_t *key, uint3
 static ht_status reach(struct state_graph *graph, uint32_t state, uint32_t step, ht_error *error) {
     const uint32_t before = graph->seen.count;
     uint32_t number = 0;
-    if (step < graph->script->steps.count)
+    if (step < graph->queue->steps.count)
         TRY(key_set_add(&graph->seen, &(uint64_t){pair_key(state, step)}, 1, &number, error));
     if (graph->seen.count == before)
         return HT_OK;
@@ -55,18 +55,18 @@ static ht_status reach(struct state_graph *graph, uint32_t state, uint32_t step,
 }
 
 ht_status state_graph_init(struct state_graph *graph, const ht_game *game,
-                           const struct queue_script *script, int32_t rows, const ht_limits *limits,
+                           const struct queue_steps *queue, int32_t rows, const ht_limits *limits,
                            ht_error *error) {
     const struct key_set pairs = {
         .key_words = 1, .memory = limits_memory(limits), .limits = limits};
     *graph =
-        (struct state_graph){.script = script, .states = pairs, .offers = pairs, .seen = pairs};
+        (struct state_graph){.queue = queue, .states = pairs, .offers = pairs, .seen = pairs};
     const struct stepper_plan plan = {game, game_kinds(game), rows, HELD_BITS, limits};
     TRY(stepper_init(&graph->stepper, &plan, error));
     graph->states.key_words = graph->stepper.key_words;
     graph->states.data_words = sizeof(struct state_notes) / sizeof(uint64_t);
     graph->offers.data_words = sizeof(struct edge_range) / sizeof(uint64_t);
-    graph->heaps = array_new(script->steps.count, sizeof *graph->heaps);
+    graph->heaps = array_new(queue->steps.count, sizeof *graph->heaps);
     if (!graph->heaps)
         return FAIL_NO_MEMORY(error);
     const struct repeat *first = game->pieces;
@@ -79,7 +79,7 @@ ht_status state_graph_init(struct state_graph *graph, const ht_game *game,
 }
 
 void state_graph_release(struct state_graph *graph) {
-    for (size_t i = 0; graph->heaps && i < graph->script->steps.count; i++)
+    for (size_t i = 0; graph->heaps && i < graph->queue->steps.count; i++)
         free(graph->heaps[i].items);
     free(graph->heaps);
     free(graph->edges.items);
@@ -141,7 +141,7 @@ static ht_status add_edges(struct state_graph *graph, uint32_t state, uint32_t o
 }
 
 static ht_status explore_one(struct state_graph *graph, uint32_t index, ht_error *error) {
-    const struct queue_step *step = &graph->script->steps.items[index];
+    const struct queue_step *step = &graph->queue->steps.items[index];
     const uint32_t state = (uint32_t)heap_pop(&graph->heaps[index]);
     graph->waiting--;
     if (++graph->explored % STATES_BETWEEN_POLLS == 0)
@@ -153,14 +153,14 @@ static ht_status explore_one(struct state_graph *graph, uint32_t index, ht_error
         const uint32_t next = graph->edges.items[range.first + i];
         TRY(reach(graph, next, index + 1, error));
         for (size_t loop = 0; loop < step->loop_count; loop++)
-            TRY(reach(graph, next, graph->script->loops.items[step->first_loop + loop], error));
+            TRY(reach(graph, next, graph->queue->loops.items[step->first_loop + loop], error));
     }
     return HT_OK;
 }
 
 ht_status state_graph_explore(struct state_graph *graph, uint64_t count, ht_error *error) {
     while (graph->explored < count && graph->waiting > 0)
-        for (uint32_t step = 0; step < graph->script->steps.count; step++)
+        for (uint32_t step = 0; step < graph->queue->steps.count; step++)
             if (graph->heaps[step].count > 0)
                 TRY(explore_one(graph, step, error));
     return HT_OK;
@@ -175,5 +175,5 @@ bool state_wins(const struct state_graph *graph, uint32_t state, const struct qu
     const uint32_t held_cells =
         held == NOTHING_OFFERED ? 0 : graph->stepper.plan.game->rules.rotation->cell_count[held];
     return cells + held_cells <= step->most_cells &&
-           (cells == 0 || !graph->script->needs_empty_board);
+           (cells == 0 || !graph->queue->needs_empty_board);
 }

@@ -19,7 +19,7 @@ struct state_notes {
 typedef ARRAY_OF(uint64_t) state_heap;
 
 struct state_graph {
-    const struct queue_script *script;
+    const struct queue_steps *queue;
     struct board_stepper stepper; /* a key's tag is the held piece */
     struct key_set states;
     struct key_set offers; /* for a state and an offered piece, its range of `edges` */
@@ -32,7 +32,7 @@ struct state_graph {
 
 /* Release it even after a failure. */
 ht_status state_graph_init(struct state_graph *graph, const ht_game *game,
-                           const struct queue_script *script, int32_t rows, const ht_limits *limits,
+                           const struct queue_steps *queue, int32_t rows, const ht_limits *limits,
                            ht_error *error);
 void state_graph_release(struct state_graph *graph);
 

@@ -15,7 +15,7 @@ void set_orbit_release(struct set_follower *follower, struct set_orbit *orbit) {
     free(orbit->sets.items);
 }
 
-static ht_status add_state(struct set_follower *follower, struct state_set *set, uint32_t state) {
+static ht_status add_to_set(struct set_follower *follower, struct state_set *set, uint32_t state) {
     if (!ARRAY_PUSH(&set->states, state))
         return FAIL_NO_MEMORY(follower->error);
     const uint64_t hash = state * UINT64_C(0x9e3779b97f4a7c15);
@@ -27,7 +27,7 @@ static ht_status add_state(struct set_follower *follower, struct state_set *set,
 static ht_status copy_set(struct set_follower *follower, const struct state_set *set,
                           struct state_set *copy) {
     for (size_t i = 0; i < set->states.count; i++)
-        TRY(add_state(follower, copy, set->states.items[i]));
+        TRY(add_to_set(follower, copy, set->states.items[i]));
     return HT_OK;
 }
 
@@ -70,7 +70,7 @@ static ht_status follow_step(struct set_follower *follower, const struct queue_s
             }
             follower->is_partial |= notes->explored == 0;
             if (notes->explored != 0)
-                TRY(add_state(follower, next, target));
+                TRY(add_to_set(follower, next, target));
         }
     }
     mpz_add_ui(follower->steps, follower->steps, next->states.count > 0);
@@ -163,7 +163,7 @@ static bool has_inner_repeat(const struct repeat *repeat) {
 ht_status follow_item(struct set_follower *follower, struct repeat_item item,
                       const struct state_set *set, struct state_set *next) {
     if (!item.inner)
-        return follow_step(follower, &follower->graph->script->steps.items[item.leaf], set, next);
+        return follow_step(follower, &follower->graph->queue->steps.items[item.leaf], set, next);
     const uint64_t key[] = {(uintptr_t)item.inner, set->sum};
     uint32_t number = key_set_find(&follower->known_keys, key, COUNT_OF(key));
     if (number != NO_KEY && are_equal(follower, &follower->known.items[number].before, set)) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROWS_BETWEEN_CHECKS = 256 };
+enum { ROWS_BETWEEN_POLLS = 256 };
 
 /* What the rows from y up add to the key. */
 static fingerprint key_of_rows(const struct board_position *position, int32_t y) {
@@ -33,7 +33,7 @@ ht_status position_init(struct board_position *position, const struct problem *p
         return FAIL_NO_MEMORY(error);
     for (int32_t y = 0; y < start->stack; y++) {
         const uint64_t *row = grid_row(start, y);
-        if (y % ROWS_BETWEEN_CHECKS == ROWS_BETWEEN_CHECKS - 1)
+        if (y % ROWS_BETWEEN_POLLS == ROWS_BETWEEN_POLLS - 1)
             TRY(limits_check(problem->limits, error));
         memcpy(grid_row(&position->board, y), row, start->words * sizeof *row);
         position->board.stack = y + 1;
