@@ -2,7 +2,7 @@
 #ifndef SOLVERS_ENGINE_H
 #define SOLVERS_ENGINE_H
 
-#include "game/expanded.h"
+#include "game/game.h"
 
 struct engine_task {
     const struct expanded_game *game;

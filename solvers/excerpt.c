@@ -1,3 +1,5 @@
+/* Works out how many pieces and how much sky can matter to a game's goal, and writes out only that
+ * much. */
 #include "solvers/excerpt.h"
 
 #include "rules/bounds.h"

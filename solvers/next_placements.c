@@ -1,7 +1,7 @@
 /* Where the next piece can go, by the plain move generator. */
 #include "render/progress.h"
 #include "solvers/excerpt.h"
-#include "verify/cells.h"
+#include "verify/verify.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 
 #include "solvers/engine.h"
 #include "solvers/excerpt.h"
-#include "solvers/queues/repeats/repeats.h"
+#include "solvers/queues/repeats.h"
 #include "solvers/search/search.h"
 
 #include <string.h>

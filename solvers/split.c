@@ -1,8 +1,11 @@
+/* Cuts a game into parts that can be solved apart, and joins the answers to those parts. */
 #include "solvers/split.h"
 
 #include "base/output.h"
+#include "base/scanner.h"
+#include "formats/solver_output.h"
 #include "solvers/excerpt.h"
-#include "solvers/search/forward/frontier.h"
+#include "solvers/search/search.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -158,4 +161,196 @@ ht_status split_write(const struct split_request *request, size_t *parts, ht_err
     grid_release(&splitter.board);
     expanded_game_release(&splitter.excerpt);
     return status;
+}
+
+/* One position can add this many parts to those wanted. */
+enum { MOST_PARTS = MOST_WANTED_PARTS + 16 * MAX_WIDTH, BYTES_OF_TOKEN = 64 };
+
+struct combiner {
+    const char *folder;
+    const ht_limits *limits;
+    struct combination *result;
+    int64_t parts;
+};
+
+static ht_status read_game(const struct combiner *combiner, size_t part, ht_game **game,
+                           ht_error *error) {
+    char *path = split_path(combiner->folder, part, "game");
+    const ht_status status =
+        path ? ht_game_read(path, combiner->limits, game, error) : FAIL_NO_MEMORY(error);
+    free(path);
+    return status;
+}
+
+static ht_status read_whole(struct combiner *combiner, ht_error *error) {
+    TRY(read_game(combiner, 0, &combiner->result->game, error));
+    const char *line = ht_game_meta(combiner->result->game, "split");
+    struct scanner scanner = {.at = line ? line : "", .name = ""};
+    int64_t version = 0;
+    bool sound = scanner_integer(&scanner, "a version", 1, SPLIT_VERSION, &version) == HT_OK;
+    scanner_skip_spaces(&scanner);
+    combiner->result->optimize = scanner_take_word(&scanner, "optimize");
+    sound = sound && (combiner->result->optimize || scanner_take_word(&scanner, "decide")) &&
+            scanner_integer(&scanner, "a count", 1, MOST_PARTS, &combiner->parts) == HT_OK;
+    if (!sound)
+        return FAIL(error, HT_BAD_INPUT,
+                    "%s/whole.game: expected a line 'meta split %d decide|optimize PARTS', as a "
+                    "split game has",
+                    combiner->folder, SPLIT_VERSION);
+    return HT_OK;
+}
+
+/* One part's answer. */
+struct part_answer {
+    ht_game *game;
+    struct output_claims claims;
+    bool ends_its_line;
+    char *tokens;    /* of its play */
+    const char *why; /* it is not final, or NULL */
+};
+
+/* Sets answer->why, in place of failing, if the tokens are no good play of the game. */
+static ht_status judge_tokens(const struct combiner *combiner, const ht_game *game,
+                              const char *prefix, struct part_answer *answer,
+                              struct solution *found, ht_error *error) {
+    char *joined = NULL;
+    const int size = asprintf(&joined, "hardtris certificate 1\n%s\n%s\nend\n", prefix,
+                              answer->tokens ? answer->tokens : "");
+    if (size < 0)
+        return FAIL_NO_MEMORY(error);
+    ht_status status = ht_certificate_parse(joined, (size_t)size, "answer", &found->play, error);
+    free(joined);
+    if (status == HT_OK)
+        status = limits_check_size(combiner->limits,
+                                   BYTES_OF_TOKEN * big_estimate(found->play->sequence->length),
+                                   "written out in full, a part's play", error);
+    if (status == HT_OK)
+        status = play_judge(game, found->play, combiner->result->optimize, combiner->limits,
+                            &found->value, error);
+    if (status == HT_OK)
+        return HT_OK;
+    ht_certificate_free(found->play);
+    found->play = NULL;
+    answer->why = status == HT_BAD_INPUT ? "unreadable" : "wrong";
+    return status == HT_BAD_INPUT || status == HT_NO_RESULT ? HT_OK : status;
+}
+
+/* The part's prefix and then its play, which is kept if it is the best of the whole game. */
+static ht_status take_play(struct combiner *combiner, struct part_answer *answer, ht_error *error) {
+    struct solution *best = &combiner->result->solution;
+    const ht_game *whole = combiner->result->game;
+    const char *prefix = ht_game_meta(answer->game, "prefix");
+    struct solution found = {0};
+    TRY(judge_tokens(combiner, whole, prefix ? prefix : "", answer, &found, error));
+    if (found.play && (!best->play || (combiner->result->optimize &&
+                                       value_is_better(whole->goal, found.value, best->value)))) {
+        ht_certificate_free(best->play);
+        *best = found;
+    } else {
+        ht_certificate_free(found.play);
+    }
+    return HT_OK;
+}
+
+/* The start of a play is a play too, so it takes the `o` line, or a whole line with the last piece,
+ * to show that none of it was lost. */
+static ht_status check_optimum(const struct combiner *combiner, struct part_answer *answer,
+                               ht_error *error) {
+    struct solution found = {0};
+    TRY(judge_tokens(combiner, answer->game, "", answer, &found, error));
+    if (found.play && answer->claims.has_objective && found.value != answer->claims.objective)
+        answer->why = "wrong";
+    else if (found.play && !answer->claims.has_objective &&
+             (!answer->ends_its_line ||
+              mpz_cmp(found.play->sequence->length, answer->game->pieces->length) != 0))
+        answer->why = "unknown";
+    ht_certificate_free(found.play);
+    return HT_OK;
+}
+
+/* All that can be checked of a no is that the part is not won before its first piece. */
+static ht_status check_no(struct combiner *combiner, struct part_answer *answer, ht_error *error) {
+    struct solution found = {0};
+    TRY(judge_tokens(combiner, answer->game, "", answer, &found, error));
+    answer->why = found.play ? "wrong" : NULL;
+    ht_certificate_free(found.play);
+    return answer->why ? take_play(combiner, answer, error) : HT_OK;
+}
+
+static ht_status check_answer(struct combiner *combiner, size_t part, struct text *text,
+                              struct part_answer *answer, ht_error *error) {
+    const bool optimize = combiner->result->optimize;
+    const bool is_readable = solver_output_claims(text, &answer->claims, NULL) == HT_OK;
+    if (!is_readable || answer->claims.status < SAYS_NO) {
+        answer->why = is_readable ? "unknown" : "unreadable";
+        return HT_OK;
+    }
+    TRY(read_game(combiner, part, &answer->game, error));
+    if (answer->claims.status == SAYS_NO)
+        return check_no(combiner, answer, error);
+    if (answer->claims.has_values)
+        TRY(solver_output_keep_values(text, "a play", error));
+    answer->tokens = answer->claims.has_values ? text->bytes : NULL;
+    TRY(take_play(combiner, answer, error));
+    if (!optimize || answer->why)
+        return HT_OK;
+    if (answer->claims.status == SAYS_OPTIMUM)
+        return check_optimum(combiner, answer, error);
+    answer->why = "unknown";
+    return HT_OK;
+}
+
+/* Leaves *why at NULL if the part's answer is final. */
+static ht_status take_answer(struct combiner *combiner, size_t part, const char *path,
+                             const char **why, ht_error *error) {
+    struct text text;
+    ht_status status = text_read(path, combiner->limits, &text, error);
+    if (status != HT_OK) {
+        *why = access(path, F_OK) == 0 ? "unreadable" : "missing";
+        return status == HT_BAD_INPUT ? HT_OK : status;
+    }
+    struct part_answer answer = {.ends_its_line =
+                                     text.size > 0 && text.bytes[text.size - 1] == '\n'};
+    status = check_answer(combiner, part, &text, &answer, error);
+    *why = answer.why;
+    ht_game_free(answer.game);
+    text_release(&text);
+    return status;
+}
+
+static ht_status take_answers(struct combiner *combiner, ht_error *error) {
+    /* The empty play is in no part, and may be the only perfect one. */
+    if (combiner->result->optimize && combiner->result->game->goal == GOAL_PERFECT)
+        TRY(take_play(combiner, &(struct part_answer){.game = combiner->result->game}, error));
+    for (size_t part = 1; part <= (size_t)combiner->parts; part++) {
+        TRY(limits_check(combiner->limits, error));
+        char *path = split_path(combiner->folder, part, "out");
+        const char *why = NULL;
+        const ht_status status =
+            path ? take_answer(combiner, part, path, &why, error) : FAIL_NO_MEMORY(error);
+        free(path);
+        TRY(status);
+        if (why && !ARRAY_PUSH(&combiner->result->open_parts, (struct open_part){part, why}))
+            return FAIL_NO_MEMORY(error);
+    }
+    if (combiner->result->open_parts.count == 0)
+        return HT_OK;
+    return FAIL(error, HT_LIMIT, "parts without a final answer: %zu of %zu",
+                combiner->result->open_parts.count, (size_t)combiner->parts);
+}
+
+ht_status split_combine(const char *folder, const ht_limits *limits,
+                        struct combination *combination, ht_error *error) {
+    *combination = (struct combination){0};
+    struct combiner combiner = {.folder = folder, .limits = limits, .result = combination};
+    ht_status status = read_whole(&combiner, error);
+    if (status == HT_OK)
+        status = take_answers(&combiner, error);
+    return solution_conclude(&combination->solution, combination->optimize, status);
+}
+
+void combination_release(struct combination *combination) {
+    ht_game_free(combination->game);
+    ht_certificate_free(combination->solution.play);
+    free(combination->open_parts.items);
 }

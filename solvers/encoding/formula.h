@@ -1,9 +1,27 @@
-/* The formula that is exported for a game, built for writing it or for checking an answer. */
+/* The formula that is exported for a game, and its file formats. It is built to be written, or to
+ * check an answer against. */
 #ifndef SOLVERS_ENCODING_FORMULA_H
 #define SOLVERS_ENCODING_FORMULA_H
 
-#include "solvers/encoding/constraints/encoding.h"
-#include "solvers/encoding/files/writers.h"
+#include "solvers/encoding/encoding.h"
+
+#include <stdio.h>
+
+/* The file formats of a formula. */
+
+/* `title` has lines for the first comment, or is NULL. */
+typedef ht_status formula_writer(const struct encoding *encoding, const char *title, FILE *stream,
+                                 ht_error *error);
+
+formula_writer write_cnf;
+formula_writer write_wcnf;
+formula_writer write_wcnf22;
+formula_writer write_opb;
+formula_writer write_opb16;
+formula_writer write_lp;
+formula_writer write_mps;
+
+/* The formula that is exported for a game, built for writing it or for checking an answer. */
 
 struct formula_format {
     const char *name;
@@ -13,9 +31,6 @@ struct formula_format {
     formula_writer *write;
     uint32_t bytes_per_term; /* that the writer needs */
 };
-
-/* NULL for any other name. */
-const struct formula_format *formula_format_named(const char *name);
 
 /* Finds the format, and settles whether its formula has an objective. */
 ht_status formula_choose(const ht_game *game, const char *name,

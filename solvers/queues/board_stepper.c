@@ -1,3 +1,4 @@
+/* Packs a board into a short key, and lists the boards that one piece can make of it. */
 #include "solvers/queues/board_stepper.h"
 
 #include <math.h>

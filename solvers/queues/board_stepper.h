@@ -3,8 +3,7 @@
 #define SOLVERS_QUEUES_BOARD_STEPPER_H
 
 #include "game/game.h"
-#include "solvers/search/moves/bits.h"
-#include "solvers/search/moves/landings.h"
+#include "solvers/search/moves.h"
 
 struct stepper_plan {
     const ht_game *game;

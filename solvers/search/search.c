@@ -1,9 +1,10 @@
+/* The search as an engine. It lets the forward search and the tilings take turns, and when it
+ * optimizes it raises the aim after each win. */
 #include "solvers/search/search.h"
 
-#include "solvers/search/common/aim.h"
-#include "solvers/search/forward/forward.h"
-#include "solvers/search/forward/greedy.h"
-#include "solvers/search/tilings/tiling.h"
+#include "solvers/search/forward.h"
+#include "solvers/search/problem.h"
+#include "solvers/search/tilings.h"
 
 #include <stdlib.h>
 

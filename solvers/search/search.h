@@ -1,9 +1,12 @@
-/* What the search can do beyond search_engine. */
+/* What the search offers besides being an engine: counting, listing, and cutting a game into
+ * parts. */
 #ifndef SOLVERS_SEARCH_SEARCH_H
 #define SOLVERS_SEARCH_SEARCH_H
 
 #include "solvers/engine.h"
-#include "solvers/search/common/findings.h"
+#include "solvers/search/problem.h"
+
+/* What the search can do beyond search_engine. */
 
 /* `cuts` is a set of enum cut, which changes no answer. */
 ht_status search_solve(const struct engine_task *task, uint32_t cuts, ht_error *error);
@@ -15,5 +18,12 @@ ht_status search_all_but_one(const struct engine_task *task, ht_error *error);
  * each of them, and only one thread is used. */
 ht_status search_count(const struct engine_task *task, uint32_t cuts, mpz_ptr count,
                        ht_error *error);
+
+/* Beginnings of plays, such that every play that matters has one of them, or leaves the same board.
+ */
+
+/* Expands the game breadth first until it has at least `wanted` beginnings, or no more can be had,
+ * and gives each to task->report_play. There is always at least one. */
+ht_status search_frontier(const struct engine_task *task, size_t wanted, ht_error *error);
 
 #endif

@@ -1,7 +1,6 @@
-/* The search for cycles. It only guesses: pump.c decides. */
-#include "cycles/cycle_finder.h"
-
-#include "cycles/pump.h"
+/* Plays a certificate and looks for stretches that repeat. It only guesses: a stretch is skipped
+ * when pump.c has proved it, so nothing here has to be trusted. */
+#include "cycles/cycles.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,6 @@
-#include "cycles/pump.h"
+/* Proves that a stretch of play repeats, and works out the board after many more of it. This is the
+ * theorem of docs/skipping.md. */
+#include "cycles/cycles.h"
 
 #include <stdlib.h>
 

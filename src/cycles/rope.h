@@ -1,10 +1,14 @@
-/* A sequence of any length of rows, each up to 64 cells wide, as a balanced tree whose leaves are
- * short blocks and whose nodes either join two ropes or repeat one. Ropes share their parts.
- * NULL is the empty rope. */
+/* A rope is a sequence of any length of rows, each up to 64 cells wide. It is a balanced tree whose
+ * leaves are short blocks, and whose nodes either join two ropes or repeat one. Ropes share their
+ * parts, and NULL is the empty rope. */
 #ifndef CYCLES_ROPE_H
 #define CYCLES_ROPE_H
 
 #include "game/repeat.h"
+
+/* A sequence of any length of rows, each up to 64 cells wide, as a balanced tree whose leaves are
+ * short blocks and whose nodes either join two ropes or repeat one. Ropes share their parts.
+ * NULL is the empty rope. */
 
 enum { LEAF_ROWS = 32 };
 
@@ -91,5 +95,34 @@ typedef uint64_t row_maker(const void *context, size_t leaf);
 
 struct rope *rope_from_repeat(struct rope_store *store, const struct repeat *repeat,
                               row_maker *make_row, const void *context);
+
+/* A row of a rope, with what is known there of the periods of the rows that follow. */
+
+/* While a cycle is being proved, a rope nests deeper than a file may. */
+enum { MAX_POWERS = MAX_NESTING + 3 };
+
+/* A zeroed one is ready. */
+struct rope_spot {
+    const struct rope *leaf;
+    size_t passed;      /* rows of the leaf that lie behind */
+    size_t power_count; /* of those that hold the row, the outermost first */
+    mpz_t periods[MAX_POWERS];
+    mpz_t ahead[MAX_POWERS]; /* rows from here to the power's far end */
+    size_t initialised;
+    size_t chosen; /* scratch */
+};
+
+/* A node whose rows are all alike counts as a power, except by SPOT_AS_BUILT. */
+enum spot_mode { SPOT_FROM_START, SPOT_FROM_END, SPOT_AS_BUILT };
+
+/* The row must exist. Spoils `offset`. */
+void rope_spot_find(struct rope_spot *spot, const struct rope *rope, mpz_ptr offset,
+                    enum spot_mode mode);
+void rope_spot_release(struct rope_spot *spot);
+
+/* Looks for a period that the next `span` rows have at all the spots, where `span` is at least two
+ * periods and at most `room`. */
+bool rope_common_period(struct rope_spot *spots, size_t count, mpz_srcptr room, mpz_ptr period,
+                        mpz_ptr span);
 
 #endif

@@ -1,3 +1,4 @@
+/* Builds a certificate, a token and a move at a time. */
 #include "game/certificate.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Finds where a sequence repeats, by comparing it with itself at each distance. */
 #include "game/fold.h"
 
 #include <stdlib.h>

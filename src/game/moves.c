@@ -1,3 +1,5 @@
+/* The plain move generator. It is slow and simple, so that the fast ones can be tested against
+ * it. */
 #include "game/moves.h"
 
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef GAME_MOVES_H
 #define GAME_MOVES_H
 
+#include "game/board.h"
 #include "game/certificate.h"
-#include "game/grid.h"
 
 /* `used` is the number of slides and turns since the last drop under agility N, 1 after the
  * first drop under hard-drop, and otherwise 0. */

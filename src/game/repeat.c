@@ -1,3 +1,4 @@
+/* Builds, walks and measures repeat trees. */
 #include "game/repeat.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef GAME_TRAJECTORIES_H
 #define GAME_TRAJECTORIES_H
 
-#include "game/expanded.h"
+#include "game/game.h"
 
 /* Adds a token for each placement of a play, to be flown under the game's real ceiling. Under hold,
  * the placements name their kinds. HT_INTERNAL if one cannot be reached. */

@@ -1,4 +1,5 @@
-#include "rocks/rock_game.h"
+/* Reads the jets and the shapes of a game of falling rocks. */
+#include "rocks/pit.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,10 +1,126 @@
+/* Drops rocks until a witness of a cycle is found, and then answers for any number of rocks. */
 #include "rocks/tower.h"
 
-#include "rocks/shafts.h"
+#include "game/fold.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Looks for a cycle in which falls grow without bound. */
+
+enum { MAX_MULTIPLE = 512 };
+
+struct rock_landing {
+    struct rock rock;
+    int64_t height; /* of the tower afterwards */
+};
+
+/* Landings that rise by the same amount in each period, and the rows [low, high) of their next. */
+struct front {
+    int64_t rise;
+    int64_t low;
+    int64_t high;
+};
+
+/* Two landings get the same key if they have the same rock, column, next jet and rise. Should a key
+ * overflow, the guess may be poor, but it is checked. */
+static ht_status record_landings(struct pit *pit, struct rock_landing *landings, uint64_t *keys,
+                                 size_t count, ht_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        const int64_t height = pit->height;
+        TRY(pit_run(pit, pit->rocks + 1, INT64_MAX, error));
+        landings[i] = (struct rock_landing){pit->last, pit->height};
+        keys[i] = (pit->jet * MAX_ROCK_KINDS + pit->last.kind) * MAX_WIDTH + (uint64_t)pit->last.x;
+        keys[i] = keys[i] * (MAX_ROCK_SIZE + 1) + (uint64_t)(pit->height - height);
+    }
+    return HT_OK;
+}
+
+/* Sorts the last period's landings into fronts, the fastest first. Returns how many, or 0 if there
+ * are too many. */
+static size_t find_fronts(const struct pit *pit, const struct rock_landing *end, size_t period,
+                          struct front fronts[MAX_SHAFTS + 1]) {
+    size_t count = 0;
+    for (const struct rock_landing *landing = end - period; landing < end; landing++) {
+        const int64_t rise = landing->rock.y - (landing - period)->rock.y;
+        const int64_t low = landing->rock.y + rise;
+        const int64_t high = low + pit->game->rocks.items[landing->rock.kind].height;
+        size_t at = 0;
+        while (at < count && fronts[at].rise > rise)
+            at++;
+        if (at == count || fronts[at].rise != rise) {
+            if (count == MAX_SHAFTS + 1)
+                return 0;
+            memmove(fronts + at + 1, fronts + at, (count++ - at) * sizeof *fronts);
+            fronts[at] = (struct front){rise, low, high};
+        }
+        fronts[at].low = low < fronts[at].low ? low : fronts[at].low;
+        fronts[at].high = high > fronts[at].high ? high : fronts[at].high;
+    }
+    return count;
+}
+
+/* The rows between two fronts are a shaft. False if the guess is hopeless. */
+static bool guess_witness(const struct pit *pit, const struct rock_landing *end, size_t period,
+                          struct witness *witness) {
+    struct front fronts[MAX_SHAFTS + 1];
+    const size_t count = find_fronts(pit, end, period, fronts);
+    if (count == 0 || fronts[0].rise != pit->height - (end - 1 - period)->height ||
+        fronts[count - 1].rise < 0)
+        return false;
+    *witness = (struct witness){.start = pit->rocks,
+                                .period = (int64_t)period,
+                                .gain = fronts[0].rise,
+                                .depth = pit->height - fronts[count - 1].low + 1,
+                                .shaft_count = count - 1};
+    for (size_t i = 0; i + 1 < count; i++) {
+        const int64_t top = fronts[i].low < pit->height ? fronts[i].low : pit->height;
+        witness->shafts[i] = (struct growing_shaft){pit->height - top, top - fronts[i + 1].high,
+                                                    fronts[i].rise - fronts[i + 1].rise};
+        if (witness->shafts[i].length < 1)
+            return false;
+    }
+    return witness->depth >= 0;
+}
+
+static ht_status try_multiples(struct pit *pit, const struct rock_landing *landings,
+                               const uint64_t *keys, size_t count, struct witness *witness,
+                               bool *is_proved, ht_error *error) {
+    const size_t period = shortest_period(keys, count);
+    if (period == 0)
+        return FAIL_NO_MEMORY(error);
+    const int64_t start = pit->rocks;
+    /* Most wrong guesses fail before any rock falls. One that fails later ends the search. */
+    for (size_t times = 1;
+         times <= MAX_MULTIPLE && 2 * times * period <= count && pit->rocks == start; times++) {
+        const char *flaw = NULL;
+        if (!guess_witness(pit, landings + count, times * period, witness))
+            continue;
+        TRY(witness_check_from(pit, witness, &flaw, error));
+        *is_proved = !flaw;
+    }
+    return HT_OK;
+}
+
+/* Watches `rocks` more rocks fall, guesses a witness from where they land, and checks it, which
+ * takes at most as many again. */
+static ht_status shafts_search(struct pit *pit, size_t rocks, struct witness *witness,
+                               bool *is_proved, ht_error *error) {
+    *is_proved = false;
+    TRY(limits_check_size(pit->limits,
+                          (double)rocks * (sizeof(struct rock_landing) + 2 * sizeof(uint64_t)),
+                          "the search for a cycle", error));
+    struct rock_landing *landings = array_new(rocks, sizeof *landings);
+    uint64_t *keys = array_new(rocks, sizeof *keys);
+    ht_status status = landings && keys ? record_landings(pit, landings, keys, rocks, error)
+                                        : FAIL_NO_MEMORY(error);
+    if (status == HT_OK)
+        status = try_multiples(pit, landings, keys, rocks, witness, is_proved, error);
+    free(landings);
+    free(keys);
+    return status;
+}
 
 /* More rocks than any run will drop, and few enough that no height overflows. */
 #define ENDLESS (INT64_C(1) << 56)
@@ -28,7 +144,8 @@ void tower_release(struct tower *tower) {
     free(tower->checkpoint.rows.items);
 }
 
-void tower_restart(struct tower *tower) {
+/* Empties the pit, and keeps any proof. */
+static void tower_restart(struct tower *tower) {
     pit_restart(&tower->pit);
     tower->checkpoint.lifetime = 0;
 }
@@ -143,5 +260,53 @@ ht_status tower_height(struct tower *tower, mpz_srcptr rocks, mpz_ptr height, ht
     }
     TRY(pit_run(pit, goal, INT64_MAX, error));
     mpz_add_ui(height, height, (uint64_t)pit->height);
+    return HT_OK;
+}
+
+/* A count that can be simulated, and after which the top looks the same. Each period renews the
+ * top by at least one gain, or by one block of its first shaft. */
+static int64_t like_count(const struct tower *tower, mpz_srcptr rocks) {
+    if (!tower->is_proved)
+        return mpz_get_si(rocks);
+    const struct witness *witness = &tower->witness;
+    const int64_t renewed = witness->shaft_count > 0 ? witness->shafts[0].growth : witness->gain;
+    const int64_t periods = 2 + (SUMMIT_ROWS + tower->pit.game->tallest) / renewed;
+    const int64_t settled = witness->start + periods * witness->period;
+    if (mpz_cmp_si(rocks, settled) <= 0)
+        return mpz_get_si(rocks);
+    const int64_t phase = (int64_t)mpz_fdiv_ui(rocks, (uint64_t)witness->period);
+    return settled + (phase + witness->period - settled % witness->period) % witness->period;
+}
+
+static void paint_last_rock(const struct pit *pit, int64_t height, struct summit *summit) {
+    const struct rock *rock = &pit->last;
+    const struct bitmap *shape = &pit->game->rocks.items[rock->kind];
+    for (int32_t y = 0; y < shape->height; y++) {
+        const int64_t row = height - 1 - (rock->y + y);
+        for (int32_t x = 0; row < summit->rows && x < shape->width; x++)
+            if (shape->rows[y] >> x & 1)
+                summit->cells[row * summit->width + rock->x + x] = (uint16_t)(rock->kind + 1);
+    }
+}
+
+ht_status summit_of(struct tower *tower, mpz_srcptr rocks, struct summit *summit, ht_error *error) {
+    struct pit *pit = &tower->pit;
+    const int64_t count = like_count(tower, rocks);
+    *summit = (struct summit){.width = pit->game->width};
+    if (pit->rocks > count)
+        tower_restart(tower);
+    TRY(pit_run(pit, count, INT64_MAX, error));
+    const int64_t height = pit->height;
+    summit->rows = height < SUMMIT_ROWS ? (int32_t)height : SUMMIT_ROWS;
+    summit->cells = array_new((size_t)summit->rows * (size_t)summit->width, sizeof *summit->cells);
+    if (!summit->cells)
+        return FAIL_NO_MEMORY(error);
+    /* Once more, now that it is known which rocks will be in the picture. */
+    tower_restart(tower);
+    while (pit->rocks < count) {
+        const int64_t unseen = (height - summit->rows - pit->height) / pit->game->tallest;
+        TRY(pit_run(pit, pit->rocks + (unseen > 1 ? unseen : 1), INT64_MAX, error));
+        paint_last_rock(pit, height, summit);
+    }
     return HT_OK;
 }

@@ -1,3 +1,4 @@
+/* Works out from the rule tables how far a piece can reach, and how much sky it needs. */
 #include "rules/bounds.h"
 
 #include <stdlib.h>

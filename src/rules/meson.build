@@ -1,4 +1,8 @@
-library_sources += files('bounds.c', 'builtin.c', 'pieces.c', 'rule_lines.c', 'rules.c', 'table_lines.c')
+library_sources += files(
+  'bounds.c',
+  'rule_lines.c',
+  'rules.c',
+)
 
 rule_files = files(
   'builtin/dominoes.rules',

@@ -1,10 +1,51 @@
-/* The lines of a header that give the rules: those of a game, a construction or a rules file. */
+/* The rules as text: the header lines of a game, a construction or a rules file. The built-in rules
+ * are files of such lines too. */
 #ifndef RULES_RULE_LINES_H
 #define RULES_RULE_LINES_H
 
-#include "rules/builtin.h"
+#include "base/scanner.h"
 #include "rules/rules.h"
-#include "rules/table_lines.h"
+
+/* The rotation systems and the sets of pieces that a game can name: the files of builtin/. */
+
+enum { ROTATION_COUNT = 4, PIECE_SETS = 3 };
+
+/* The first is the default. */
+extern const char *const rotation_names[ROTATION_COUNT];
+extern const char *const piece_set_names[PIECE_SETS];
+
+/* For messages. */
+#define ROTATION_CHOICES "instant, srs, srs+ or nes"
+#define PIECE_SET_CHOICES "dominoes, trominoes or pentominoes"
+
+const struct rotation_system *builtin_rotation(size_t index);
+
+/* Takes either letter case. NULL for any other name. */
+const struct rotation_system *rotation_system_named(const char *name);
+
+/* Adds the kinds of a set, as its `piece` lines do. */
+void rotation_add_set(struct rotation_system *rotation, size_t set);
+
+/* The lines `piece`, `kicks` and `entry-column`, which change a rotation system's tables. */
+
+/* What the lines so far have said. They come in any order, so they are applied at the end. A zeroed
+ * one has none, and a line number of 0 means that nothing was given. */
+struct table_lines {
+    bool any;
+    struct piece_line {
+        uint32_t line;
+        uint32_t cell_count;
+        struct offset cells[ORIENTATIONS][MAX_PIECE_CELLS];
+    } pieces[MAX_KINDS];
+    struct kicks_line {
+        struct position position; /* of the kind's letter */
+        struct transition turn;
+    } kicks[MAX_KINDS][ORIENTATIONS][ORIENTATIONS];
+    uint32_t entry_line;
+    int32_t entry_x;
+};
+
+/* The lines of a header that give the rules: those of a game, a construction or a rules file. */
 
 /* For "expected ...". */
 #define RULE_KEYWORDS "rotation, agility, set, piece, kicks, entry, hold"

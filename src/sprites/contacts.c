@@ -1,4 +1,6 @@
-#include "sprites/contacts.h"
+/* Finds when two sprites touch by solving for the time, so a long window costs no more than a short
+ * one. */
+#include "sprites/sprites.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
-#include "sprites/scene.h"
-
+/* Reads a scene: the window of time, and each sprite's picture, place and speed. */
 #include "base/array.h"
+#include "sprites/sprites.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,8 @@
 library_sources += files(
-  'agreement.c',
-  'cells.c',
-  'direct/direct.c',
-  'direct/referee.c',
-  'fault.c',
+  'direct.c',
+  'flight.c',
+  'placements.c',
+  'skipping.c',
   'verdict.c',
   'verify.c',
 )
-subdir('skipping')

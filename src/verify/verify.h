@@ -1,10 +1,14 @@
-/* What a back end is asked, and what it answers. */
+/* The verifier checks a certificate against a game. It has two back ends, which share no code that
+ * moves a piece. This is what they are asked, and what they answer. */
 #ifndef VERIFY_VERIFY_H
 #define VERIFY_VERIFY_H
 
 #include "game/certificate.h"
 #include "game/game.h"
+#include <hardtris/cells.h>
 #include <hardtris/verify.h>
+
+/* What a back end is asked, and what it answers. */
 
 enum reason {
     REASON_NONE,
@@ -87,5 +91,48 @@ ht_status verify_skipping(const struct verify_request *request, ht_verdict *verd
 
 /* Zeroed counts and no board. NULL when out of memory. */
 ht_verdict *verdict_new(size_t watched_count);
+
+/* Where in a certificate a verdict's fault lies. */
+
+struct fault {
+    const struct token *token;
+    const struct move *move;  /* NULL unless one move is to blame */
+    struct position position; /* of the move, or else of the token */
+};
+
+/* False if no token is to blame. */
+bool verdict_fault(const ht_verdict *verdict, const ht_certificate *certificate,
+                   struct fault *fault);
+
+/* The piece at fault, or NULL if there is no verdict, or its fault has none in flight. */
+const struct big_pose *verdict_flying(const ht_verdict *verdict);
+
+/* The back end `both`. */
+
+/* HT_INTERNAL, with the first difference, unless the two say the same in every respect. */
+ht_status verdicts_agree(const ht_verdict *direct, const ht_verdict *rocks, ht_error *error);
+
+/* The cells of a play, beyond hardtris/cells.h. */
+
+struct listed_placement {
+    char *token;
+    size_t count;
+    int64_t cells[2 * MAX_PIECE_CELLS];
+};
+
+struct ht_placements {
+    ARRAY_OF(struct listed_placement) list;
+};
+
+/* Takes over the token, which is NULL if memory ran out. */
+ht_status placements_add(ht_placements *placements, struct listed_placement placement,
+                         ht_error *error);
+
+/* Hands the list to the caller, or frees it after a failure. Returns `status`. */
+ht_status placements_finish(ht_placements *list, ht_status status, ht_placements **placements);
+
+/* Runs the request so that the verdict holds the landings of the first `count` pieces. */
+ht_status verify_watching(struct verify_request request, size_t count, ht_verdict **verdict,
+                          ht_error *error);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_PLAIN_PLAYER_H
 #define TESTS_SUPPORT_PLAIN_PLAYER_H
 
-#include "game/expanded.h"
+#include "game/game.h"
 
 struct plain_answer {
     bool winnable;

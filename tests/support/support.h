@@ -3,7 +3,7 @@
 #define TESTS_SUPPORT_SUPPORT_H
 
 #include "base/random.h"
-#include "game/expanded.h"
+#include "game/game.h"
 #include "verify/verify.h"
 
 #include <setjmp.h>

@@ -2,7 +2,7 @@
 #ifndef TESTS_UNIT_SEARCH_SUPPORT_H
 #define TESTS_UNIT_SEARCH_SUPPORT_H
 
-#include "rules/builtin.h"
+#include "rules/rule_lines.h"
 #include "solvers/search/search.h"
 #include "solvers/solve.h"
 #include "tests/support/support.h"

@@ -1,6 +1,6 @@
 /* The skipping back end against the direct one, on seeded games with nested repeats. */
 #include "tests/support/support.h"
-#include "verify/agreement.h"
+#include "verify/verify.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -280,8 +280,8 @@ static char *random_tokens(struct maker *maker, const char *head) {
         fclose(stream);
         ht_certificate *certificate = certificate_from(text);
         ht_game *game = game_for(maker, head, certificate, false);
-        ht_verdict *verdict =
-            verdict_of(&(struct verify_request){.game = game, .certificate = certificate}, "skipping");
+        ht_verdict *verdict = verdict_of(
+            &(struct verify_request){.game = game, .certificate = certificate}, "skipping");
         const uint64_t score = mpz_get_ui(verdict->pieces) + 2 * mpz_get_ui(verdict->rows);
         if (!best || score > most) {
             free(best);

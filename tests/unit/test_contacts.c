@@ -1,5 +1,5 @@
 /* The contacts of seeded scenes, against looking at every pixel at every step. */
-#include "sprites/contacts.h"
+#include "sprites/sprites.h"
 #include "tests/support/support.h"
 
 #include <stdlib.h>

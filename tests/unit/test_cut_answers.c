@@ -1,5 +1,5 @@
 /* Each kind of answer, cut short at every byte, gives the true result or none. */
-#include "solvers/encoding/decode.h"
+#include "solvers/encoding/encode.h"
 #include "solvers/split.h"
 #include "tests/support/support.h"
 

@@ -1,5 +1,5 @@
 /* The proof checker, on real proofs and spoilt ones, against brute force. */
-#include "solvers/sat/drat/drat.h"
+#include "solvers/drat.h"
 #include "tests/support/support.h"
 
 #include <stdlib.h>

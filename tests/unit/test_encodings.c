@@ -1,9 +1,8 @@
 /* The engines, and the exported formulas under outside solvers, against the plain player. */
 #include "game/trajectories.h"
-#include "solvers/encoding/constraints/build.h"
-#include "solvers/encoding/decode.h"
 #include "solvers/encoding/encode.h"
-#include "solvers/encoding/files/writers.h"
+#include "solvers/encoding/encoding.h"
+#include "solvers/encoding/formula.h"
 #include "solvers/engine.h"
 #include "solvers/solve.h"
 #include "tests/support/plain_player.h"
@@ -232,7 +231,7 @@ static void check_everything(const struct sample *sample) {
     const bool optimize = goal_has_number(sample->game->goal);
     check_engine(sample, "sat", sat_engine, NULL);
     check_engine(sample, "ilp", ilp_engine, NULL);
-    export(sample, sample->round % 2 ? "opb" : "wcnf", optimize);
+    export(sample, sample->round % 2 ? "opb16" : "wcnf", optimize);
     check_program(sample, "clasp formula > answer", optimize);
     if (sample->expanded.piece_count > 2)
         return;

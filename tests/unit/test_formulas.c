@@ -1,8 +1,8 @@
 /* Every way of encoding a game has just the plain player's winning plays, under any rules. */
 #include "game/trajectories.h"
-#include "solvers/encoding/constraints/build.h"
-#include "solvers/encoding/model/clauses.h"
-#include "solvers/sat/solver.h"
+#include "solvers/encoding/encoding.h"
+#include "solvers/encoding/model.h"
+#include "solvers/engines/sat_solver.h"
 #include "solvers/solve.h"
 #include "tests/support/plain_player.h"
 #include "tests/support/support.h"

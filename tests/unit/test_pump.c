@@ -1,5 +1,5 @@
 /* The conditions for a skip that random games seldom put to the test. */
-#include "cycles/pump.h"
+#include "cycles/cycles.h"
 #include "tests/support/support.h"
 
 #include <string.h>

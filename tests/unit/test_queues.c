@@ -1,9 +1,8 @@
 /* `duel`, queues that repeat and `chance`, against plain methods on the plain move generator. */
 #include "game/moves.h"
-#include "solvers/queues/chance/chance.h"
-#include "solvers/queues/duel/duel.h"
-#include "solvers/queues/duel/strategy_check.h"
-#include "solvers/queues/repeats/repeats.h"
+#include "solvers/queues/chance.h"
+#include "solvers/queues/duel.h"
+#include "solvers/queues/repeats.h"
 #include "solvers/solve.h"
 #include "tests/support/plain_player.h"
 #include "tests/support/support.h"

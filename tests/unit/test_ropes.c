@@ -1,6 +1,6 @@
 /* Ropes against plain arrays of rows, three cells wide. */
+#include "cycles/cycles.h"
 #include "cycles/mpz_inline.h"
-#include "cycles/strips.h"
 #include "tests/support/support.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-#include "solvers/search/common/aim.h"
-#include "solvers/search/forward/forward_worker.h"
+#include "solvers/search/forward.h"
+#include "solvers/search/problem.h"
 #include "tests/unit/search_support.h"
 
 #include <stdlib.h>

@@ -1,5 +1,4 @@
-#include "solvers/search/moves/batch.h"
-#include "solvers/search/moves/landings.h"
+#include "solvers/search/moves.h"
 #include "tests/unit/search_support.h"
 
 #include <stdlib.h>

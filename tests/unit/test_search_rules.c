@@ -1,8 +1,8 @@
 /* The search under random pieces, kicks, entry and hold. A false no is the danger. */
 #include "solvers/count.h"
-#include "solvers/search/common/aim.h"
-#include "solvers/search/packings/cavity.h"
-#include "solvers/search/tilings/tiles.h"
+#include "solvers/search/packings.h"
+#include "solvers/search/problem.h"
+#include "solvers/search/tilings.h"
 #include "tests/support/plain_player.h"
 #include "tests/unit/search_support.h"
 

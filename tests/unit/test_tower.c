@@ -1,5 +1,5 @@
 /* The rock engines, the search for cycles and the witnesses, against a simulation cell by cell. */
-#include "rocks/summit.h"
+#include "rocks/tower.h"
 #include "tests/support/support.h"
 
 #include <stdlib.h>

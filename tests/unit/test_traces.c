@@ -1,6 +1,6 @@
 /* A flight must tell its trace of every row and strip that a skip could get wrong. */
 #include "tests/support/support.h"
-#include "verify/skipping/skipping_flight.h"
+#include "verify/flight.h"
 
 #include <stdlib.h>
 

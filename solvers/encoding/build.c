@@ -1,0 +1,175 @@
+/* Puts a game's model together: by tiles where they are few enough, and otherwise by steps. */
+#include "rules/bounds.h"
+#include "solvers/encoding/encoding.h"
+
+/* The general encoding: a board before each piece, from which full rows vanish. */
+
+/* Sets *tallest to the most rows that a placement spans. */
+static struct symbolic_board board_with_piece(struct encoding *encoding,
+                                              const struct piece_stage *stage, int32_t *tallest) {
+    struct model *model = &encoding->model;
+    member_list covers = {0};
+    for (size_t i = 0; i < stage->flights.candidates.count; i++) {
+        const struct landing_candidate *candidate = &stage->flights.candidates.items[i];
+        const struct placement placement =
+            spot_placement(encoding->game->rules.rotation, candidate->spot);
+        const int32_t rows = placement_top(&placement) + 1 - candidate->spot.y;
+        *tallest = rows > *tallest ? rows : *tallest;
+        for (size_t j = 0; j < placement.count; j++) {
+            const struct cell cell = placement.cells[j];
+            add_member(model, &covers, (size_t)cell.y * (size_t)stage->board.width + (size_t)cell.x,
+                       candidate->chosen);
+        }
+    }
+    const struct symbolic_board after = symbolic_with_piece(model, &stage->board, &covers, false);
+    free(covers.items);
+    return after;
+}
+
+/* Adds a literal to the rewards for each row or tetris that this piece may score. */
+static void add_rewards(struct encoding *encoding, const struct collapse *collapse) {
+    struct model *model = &encoding->model;
+    const enum goal goal = encoding->game->goal;
+
+    if (goal == GOAL_TETRISES && collapse->most >= TETRIS_ROWS)
+        model_push(model, &model->rewards, collapse_falls(collapse, collapse->rows, TETRIS_ROWS));
+    literal at_least = NEVER;
+    for (int32_t rows = collapse->most; (goal == GOAL_ROWS || goal == GOAL_PERFECT) && rows > 0;
+         rows--) {
+        const literal exactly = collapse_falls(collapse, collapse->rows, rows);
+        at_least = model_total(model, CONSTRAINT_SUM, (const literal[]){at_least, exactly}, 2);
+        model_push(model, &model->rewards, at_least);
+    }
+}
+
+/* Replaces `board` by the next one. */
+static void add_step(struct encoding *encoding, struct symbolic_board *board) {
+    struct model *model = &encoding->model;
+    const size_t piece = encoding->stages.count;
+    const int32_t most_vanished = encoding->counts.after[piece + 1].most_vanished;
+    struct piece_stage *stage = stage_open(encoding, board);
+    if (!stage)
+        return;
+    for (size_t i = 0; i < stage->flights.candidates.count; i++)
+        stage->flights.candidates.items[i].chosen = model_choice(model);
+    literal kinds[MAX_KINDS];
+    int32_t tallest = 0;
+    const struct symbolic_board after = board_with_piece(encoding, stage, &tallest);
+    stage_close(encoding, stage, kinds);
+    struct collapse collapse =
+        collapse_find_full(model, &after, most_vanished < tallest ? most_vanished : tallest);
+    *board = collapse_rows(model, &collapse, &after);
+    if (model->status == HT_OK) {
+        for (int32_t y = 0; y < collapse.rows; y++)
+            NAME(model, collapse.full[y], ROLE_FULL, (int32_t)piece + 1, y);
+        add_rewards(encoding, &collapse);
+    }
+    collapse_release(&collapse);
+    free(after.cells);
+}
+
+/* Each adds every stage, says that the board ends empty if the goal asks that, and leaves a reward
+ * for each row or tetris that the goal may count. By tiles it is false if there are too many, and
+ * the model is then of no use. */
+static void encode_steps(struct encoding *encoding) {
+    struct model *model = &encoding->model;
+    struct symbolic_board board = symbolic_of_grid(model, &encoding->game->board);
+    while (encoding_goes_on(encoding))
+        add_step(encoding, &board);
+    for (int32_t y = 0; goal_empties_board(encoding->game->goal) && y < board.rows; y++)
+        for (int32_t x = 0; x < board.width; x++)
+            CLAUSE(model, -symbolic_cell(&board, x, y));
+    free(board.cells);
+}
+
+/* False if tiles were tried and given up. Without a table, it goes by steps. */
+static bool add_game(struct encoding *encoding, struct tile_table *table) {
+    const struct expanded_game *game = encoding->game;
+    const struct formula_question *question = &encoding->question;
+    encoding->counts =
+        count_play_cells(&encoding->model, game, question->optimize ? -1 : question->number);
+    const int64_t ceiling =
+        game->goal == GOAL_HEIGHT && !question->optimize ? question->number : encoding->counts.rows;
+    encoding->ceiling = (int32_t)(ceiling < game->board.height ? ceiling : game->board.height);
+    encoding->by_tiles = table != NULL;
+    if (!encoding->counts.is_possible || ceiling < game->board.stack)
+        CLAUSE(&encoding->model, NEVER);
+    else if (!table)
+        encode_steps(encoding);
+    else if (!encode_tiles(encoding, table))
+        return false;
+    if (model_goes_on(&encoding->model) && !encoding->is_cut_short)
+        add_goal(encoding);
+    return true;
+}
+
+static ht_status add_all(struct encoding *encoding, struct tile_table *table) {
+    const bool is_exported = encoding->question.kind != FORMULA_LAZY;
+    if (is_exported)
+        play_variables_reserve(encoding);
+    add_game(encoding, table);
+    if (is_exported && !encoding->is_cut_short)
+        play_variables_define(encoding);
+    return encoding->model.status;
+}
+
+/* A pass that only counts fails for want of memory if a single piece is too much. */
+static ht_status end_counting(struct encoding *pass) {
+    const ht_limits *limits = pass->model.limits;
+    ht_status status = pass->model.status;
+    if (pass->model.is_too_large)
+        (void)check_formula_size(limits, rough_bytes(pass->game, &pass->question),
+                                 pass->model.error);
+    else if (status == HT_OK && !pass->is_survey)
+        status = check_formula_size(limits, measured_bytes(pass), pass->model.error);
+    encoding_release(pass);
+    return status;
+}
+
+static ht_status measure(struct encoding pass, struct tile_table *table) {
+    pass.model.only_counts = true;
+    add_all(&pass, table);
+    return end_counting(&pass);
+}
+
+/* Lists the tiles, and studies them. Sets *table to NULL if steps are better. */
+static ht_status survey_tiles(struct encoding pass, struct tile_table **table) {
+    /* Tiles do not count how many rows vanish at once. */
+    const bool is_tried = !pass.question.by_steps &&
+                          (pass.game->goal != GOAL_TETRISES || pass.bounds.height <= TETRIS_ROWS);
+    pass.is_survey = pass.model.only_counts = true;
+    if (!is_tried || !add_game(&pass, *table))
+        *table = NULL;
+    return end_counting(&pass);
+}
+
+static ht_status build_from(struct encoding *encoding, struct tile_table *table) {
+    const struct encoding fresh = *encoding;
+    TRY(survey_tiles(fresh, &table));
+    const bool is_measured =
+        rough_bytes(fresh.game, &fresh.question) > (double)limits_memory(fresh.model.limits);
+    if (is_measured)
+        TRY(measure(fresh, table));
+    const ht_status status = add_all(encoding, table);
+    if (!encoding->model.is_too_large || is_measured)
+        return status;
+    /* The message should name the size of the whole. */
+    encoding_release(encoding);
+    TRY(measure(fresh, table));
+    return status;
+}
+
+ht_status encoding_build(const struct expanded_game *game, const struct formula_question *question,
+                         const ht_limits *limits, struct encoding *encoding, ht_error *error) {
+    const kind_set kinds = kinds_of_queue(game);
+    *encoding = (struct encoding){
+        .game = game,
+        .question = *question,
+        .model = {.limits = limits, .error = error, .keeps_names = question->keeps_names},
+        .bounds = rule_bounds_of(game->rules.rotation, kinds),
+        .sky = ample_sky(game->rules, kinds, game->board.width)};
+    struct tile_table table = {0};
+    const ht_status status = build_from(encoding, &table);
+    tile_table_release(&table);
+    return status;
+}

@@ -1,1 +1,0 @@
-library_sources += files('ilp.c', 'program.c', 'propagator.c')
