@@ -1,4 +1,3 @@
-#include "base/named.h"
 #include "formats/instance_file.h"
 #include "reductions/play/intended.h"
 #include "reductions/record.h"
@@ -42,8 +41,9 @@ ht_status certify(const struct reduction *reduction, const ht_game *game, const 
     return status;
 }
 
-static ht_status read_groups(const char *path, const ht_instance *instance, bool any_sums,
-                             const ht_limits *limits, ht_groups **groups, ht_error *error) {
+ht_status ht_groups_read(const char *path, const ht_instance *instance, bool any_sums,
+                         const ht_limits *limits, ht_groups **groups, ht_error *error) {
+    *groups = NULL;
     struct text text;
     TRY(text_read(path, limits, &text, error));
     const ht_status status = groups_from_text(&text, instance, any_sums, groups, error);
@@ -51,34 +51,26 @@ static ht_status read_groups(const char *path, const ht_instance *instance, bool
     return status;
 }
 
-ht_status ht_certify_with(const ht_game *game, const ht_groups *groups, const ht_options *options,
-                          const ht_limits *limits, ht_certificate **certificate, ht_error *error) {
+static ht_status certify_game(const ht_game *game, const ht_groups *groups, bool may_stop,
+                              const ht_limits *limits, ht_certificate **certificate,
+                              ht_error *error) {
     *certificate = NULL;
-    const char *path = named_text(options, "groups");
-    FILE *notes = named_stream(options, "notes");
-    bool may_stop = false;
-    TRY(named_only(options, "groups, partial", "notes", error));
-    TRY(named_flag(options, "partial", &may_stop, error));
-    if (may_stop && !path && !groups)
-        return FAIL(error, HT_BAD_INPUT, "a partial play needs groups");
     struct reduction reduction;
-    ht_groups *read = NULL;
     ht_status status = reduction_recall(game, limits, &reduction, error);
-    if (status == HT_OK && path)
-        status = read_groups(path, reduction.given, may_stop, limits, &read, error);
     if (status == HT_OK)
-        status =
-            certify(&reduction, game, read ? read : groups, may_stop, limits, certificate, error);
-    if (status == HT_OK && may_stop && notes)
-        fprintf(notes, "the intended play goes on for %s of %s pieces\n",
-                big_text((*certificate)->sequence->length).text,
-                big_text(game->pieces->length).text);
-    ht_groups_free(read);
+        status = certify(&reduction, game, groups, may_stop, limits, certificate, error);
     reduction_release(&reduction);
     return status;
 }
 
 ht_status ht_certify(const ht_game *game, const ht_groups *groups, const ht_limits *limits,
                      ht_certificate **certificate, ht_error *error) {
-    return ht_certify_with(game, groups, NULL, limits, certificate, error);
+    return certify_game(game, groups, false, limits, certificate, error);
+}
+
+ht_status ht_partial_play(const ht_game *game, const ht_groups *groups, const ht_limits *limits,
+                          ht_certificate **play, ht_error *error) {
+    *play = NULL;
+    return groups ? certify_game(game, groups, true, limits, play, error)
+                  : FAIL(error, HT_BAD_INPUT, "a partial play needs groups");
 }

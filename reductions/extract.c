@@ -150,7 +150,7 @@ static ht_status replay(struct extraction *extraction, const ht_game *game,
 
 static ht_status extract(const struct reduction *reduction, const ht_game *game,
                          const ht_certificate *certificate, const ht_limits *limits,
-                         ht_groups **buckets, ht_error *error) {
+                         bool wants_triples, ht_groups **buckets, ht_error *error) {
     const size_t count = reduction->instance->count;
     struct extraction extraction = {.reduction = reduction,
                                     .watched = big_array_new(TELLING_PIECES * count),
@@ -162,9 +162,9 @@ static ht_status extract(const struct reduction *reduction, const ht_game *game,
     ht_status status = extraction.watched && extraction.numbers && *buckets
                            ? replay(&extraction, game, certificate, limits)
                            : FAIL_NO_MEMORY(error);
-    /* If neither piece gives triples, the first one's buckets are shown. */
+    /* If neither piece gives triples, the first one says what is wrong. */
     bool has_triples = false;
-    for (size_t which = 0; status == HT_OK && !has_triples && which < TELLING_PIECES; which++)
+    for (size_t which = 0; status == HT_OK && wants_triples && !has_triples && which < TELLING_PIECES; which++)
         has_triples = read_buckets(&extraction, which, *buckets) == HT_OK &&
                       check_triples(reduction, *buckets, error) == HT_OK;
     if (status == HT_OK && !has_triples)
@@ -173,42 +173,33 @@ static ht_status extract(const struct reduction *reduction, const ht_game *game,
     bucket_layout_release(&extraction.layout);
     big_array_free(extraction.watched, TELLING_PIECES * count);
     free(extraction.numbers);
-    if (status == HT_OK)
-        return check_triples(reduction, *buckets, error);
-    ht_groups_free(*buckets);
-    *buckets = NULL;
+    if (status == HT_OK && wants_triples)
+        status = check_triples(reduction, *buckets, error);
+    if (status != HT_OK) {
+        ht_groups_free(*buckets);
+        *buckets = NULL;
+    }
     return status;
 }
 
-ht_status ht_extract_buckets(const ht_game *game, const ht_certificate *certificate,
-                             const ht_limits *limits, ht_instance **instance, ht_groups **buckets,
-                             ht_error *error) {
-    *instance = NULL;
+static ht_status read_play(const ht_game *game, const ht_certificate *certificate,
+                           const ht_limits *limits, bool wants_triples, ht_groups **buckets,
+                           ht_error *error) {
     *buckets = NULL;
     struct reduction reduction;
     ht_status status = reduction_recall(game, limits, &reduction, error);
     if (status == HT_OK)
-        status = extract(&reduction, game, certificate, limits, buckets, error);
-    if (*buckets && (status == HT_OK || status == HT_NO_RESULT)) {
-        *instance = reduction.given;
-        reduction.given = NULL;
-    } else {
-        ht_groups_free(*buckets);
-        *buckets = NULL;
-    }
+        status = extract(&reduction, game, certificate, limits, wants_triples, buckets, error);
     reduction_release(&reduction);
     return status;
 }
 
 ht_status ht_extract(const ht_game *game, const ht_certificate *certificate,
                      const ht_limits *limits, ht_groups **groups, ht_error *error) {
-    ht_instance *instance = NULL;
-    const ht_status status =
-        ht_extract_buckets(game, certificate, limits, &instance, groups, error);
-    ht_instance_free(instance);
-    if (status != HT_OK) {
-        ht_groups_free(*groups);
-        *groups = NULL;
-    }
-    return status;
+    return read_play(game, certificate, limits, true, groups, error);
+}
+
+ht_status ht_locate_numbers(const ht_game *game, const ht_certificate *certificate,
+                            const ht_limits *limits, ht_groups **buckets, ht_error *error) {
+    return read_play(game, certificate, limits, false, buckets, error);
 }

@@ -89,9 +89,11 @@ ht_status label_parts(const ht_game *game, const ht_limits *limits, struct parts
                       ht_error *error) {
     struct reduction reduction;
     /* Meta lines are free text, so one that makes no sense only costs the labels. */
-    const ht_status status = recall_with_any_goal(game, limits, &reduction, error) == HT_OK
-                                 ? label(&reduction, parts, error)
-                                 : HT_NO_RESULT;
+    ht_status status = recall_with_any_goal(game, limits, &reduction, error);
+    if (status == HT_OK)
+        status = label(&reduction, parts, error);
+    else
+        status = limits_check(limits, error) == HT_OK ? HT_NO_RESULT : HT_LIMIT;
     reduction_release(&reduction);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "game/fold.h"
 #include "reductions/normalise.h"
 
+#include <hardtris/reduce.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -137,8 +138,8 @@ static bool carries_source(const ht_game *game) {
     return false;
 }
 
-static ht_status read_meta(const ht_game *game, struct reduction *reduction,
-                           struct construction_choices *choices, ht_error *error) {
+ht_status ht_reduced_instance(const ht_game *game, ht_instance **instance, ht_error *error) {
+    *instance = NULL;
     struct scanner scanner;
     if (!scan_meta(game, "construction", &scanner, error) || !game_meta_line(game, "numbers"))
         return FAIL(error, HT_NO_RESULT,
@@ -149,8 +150,7 @@ static ht_status read_meta(const ht_game *game, struct reduction *reduction,
         return SCANNER_EXPECTED(&scanner, "a construction: " BUILTIN_CONSTRUCTION_CHOICES
                                           "; or its text, in lines 'meta source'");
     scan_meta(game, "numbers", &scanner, error);
-    TRY(instance_scan(&scanner, false, &reduction->given));
-    return read_choices(game, reduction, choices, error);
+    return instance_scan(&scanner, false, instance);
 }
 
 static ht_status remake(const ht_game *game, struct reduction *reduction,
@@ -230,7 +230,8 @@ ht_status reduction_recall(const ht_game *game, const ht_limits *limits,
                            struct reduction *reduction, ht_error *error) {
     reduction_init(reduction);
     struct construction_choices choices;
-    TRY(read_meta(game, reduction, &choices, error));
+    TRY(ht_reduced_instance(game, &reduction->given, error));
+    TRY(read_choices(game, reduction, &choices, error));
     ht_game *remade = NULL;
     ht_status status = remake(game, reduction, &choices, limits, &remade, error);
     const char *changed = status == HT_OK          ? difference(game, remade)

@@ -164,17 +164,27 @@ static enum answer no_status(const struct reduce_job *job, const char *why) {
     return ANSWER_UNKNOWN;
 }
 
+static bool attempt_covers(const struct proof_attempt *attempt, const ht_instance *instance) {
+    bool covers = attempt_shows_claim(attempt) && mpz_cmp_ui(instance->target, LEAST_TARGET) >= 0;
+    for (size_t i = 0; covers && i < instance->count; i++)
+        covers = mpz_cmp_ui(instance->numbers + i, attempt->least_number) >= 0;
+    return covers;
+}
+
 /* For numbers that split into triples. */
 static ht_status find_yes(const struct reduce_job *job, const ht_game *game,
                           const ht_groups *groups, enum answer *answer) {
     const struct reduction *reduction = &job->reduction;
     *answer = ANSWER_YES;
-    bool is_proved = false;
-    if (reduction->instance->triples > MOST_BUCKETS_VERIFIED &&
-        instance_is_balanced(reduction->instance))
-        TRY(prover_shows_wins(reduction->construction, job->limits, &is_proved, job->error));
-    if (is_proved)
-        return HT_OK;
+    if (reduction->instance->triples > MOST_BUCKETS_VERIFIED) {
+        struct proof_attempt attempt;
+        const ht_status status =
+            prover_run_easy_half(reduction->construction, job->limits, &attempt, job->error);
+        const bool is_proved = status == HT_OK && attempt_covers(&attempt, reduction->instance);
+        attempt_release(&attempt);
+        if (is_proved || status != HT_OK)
+            return status;
+    }
     ht_certificate *certificate = NULL;
     ht_error why = {0};
     const ht_status status =
@@ -192,10 +202,7 @@ static ht_status check_no_other_groups(const ht_instance *instance,
                                        const struct proof_attempt *attempt, ht_error *error) {
     if (instance_is_balanced(instance))
         return HT_OK;
-    bool is_covered = mpz_cmp_ui(instance->target, LEAST_TARGET) >= 0;
-    for (size_t i = 0; i < instance->count; i++)
-        is_covered &= mpz_cmp_ui(instance->numbers + i, attempt->least_number) >= 0;
-    if (!is_covered)
+    if (!attempt_covers(attempt, instance))
         return FAIL(error, HT_NO_RESULT,
                     "the audit's proof does not cover a raw game with a 0, or with T < 3");
     enum answer fills = ANSWER_UNKNOWN;

@@ -32,7 +32,7 @@ void ht_reduce_options_set_notes(ht_reduce_options *options, FILE *stream) {
 static ht_status set_construction(ht_reduce_options *options, const char *value, ht_error *error) {
     if (!builtin_construction_named(value) && strcmp(value, "-") != 0 && access(value, F_OK) != 0)
         return FAIL(error, HT_BAD_INPUT,
-                    "--construction is '%.200s', expected " BUILTIN_CONSTRUCTION_CHOICES
+                    OPTION("construction") " is '%.200s', expected " BUILTIN_CONSTRUCTION_CHOICES
                     ", or a file that exists",
                     value);
     struct construction *construction = NULL;
@@ -169,7 +169,7 @@ ht_status ht_reduce_options_set(ht_reduce_options *options, const char *name, co
             continue;
         if (setters[i].set(options, value))
             return HT_OK;
-        return FAIL(error, HT_BAD_INPUT, "--%s is '%.80s', expected %s", name, value,
+        return FAIL(error, HT_BAD_INPUT, OPTION("%s") " is '%.80s', expected %s", name, value,
                     setters[i].expected);
     }
     return FAIL(error, HT_BAD_INPUT, "unknown option '%.80s'", name);

@@ -266,12 +266,7 @@ const struct lemma *attempt_failure(const struct proof_attempt *attempt) {
     return NULL;
 }
 
-ht_status prover_shows_wins(const struct construction *construction, const ht_limits *limits,
-                            bool *is_shown, ht_error *error) {
-    struct proof_attempt attempt;
-    const ht_status status =
-        attempt_steps(construction, EFFORT_LEAST, easy_half_steps, limits, &attempt, error);
-    *is_shown = status == HT_OK && attempt_shows_claim(&attempt);
-    attempt_release(&attempt);
-    return status;
+ht_status prover_run_easy_half(const struct construction *construction, const ht_limits *limits,
+                               struct proof_attempt *attempt, ht_error *error) {
+    return attempt_steps(construction, EFFORT_LEAST, easy_half_steps, limits, attempt, error);
 }

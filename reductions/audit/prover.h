@@ -10,9 +10,9 @@ struct proof_attempt {
     lemma_list lemmas;            /* in the order in which they were checked */
     const char *argument;         /* the part of docs/audit.md that turns them into the theorem */
     struct footprints footprints; /* if a number could leave its bucket */
-    /* The checks need no T/4 < a < T/2 to show that a winning play fills each bucket exactly. That
-     * holds for T >= 3 and numbers from `least_number` up, where a number a takes
-     * fixed_cells + a * filler_cells. */
+    /* Only step 6 needs T/4 < a < T/2. For T >= 3 and any numbers from `least_number` up, triples
+     * win and a winning play fills each bucket exactly. A number a takes
+     * fixed_cells + a * filler_cells of it. */
     uint32_t least_number;
     int64_t fixed_cells;
     int64_t filler_cells;
@@ -35,9 +35,9 @@ void attempt_release(struct proof_attempt *attempt);
 /* The lemma that failed, or NULL. */
 const struct lemma *attempt_failure(const struct proof_attempt *attempt);
 
-/* Only the easy half of the claim: if numbers with T/4 < a < T/2 split into triples, their game can
- * be won. It takes some milliseconds, and gives up on more constructions than prover_run. */
-ht_status prover_shows_wins(const struct construction *construction, const ht_limits *limits,
-                            bool *is_shown, ht_error *error);
+/* Only the easy half of the claim: if the numbers split into triples, their game can be won. It
+ * takes some milliseconds, and gives up on more constructions than prover_run. */
+ht_status prover_run_easy_half(const struct construction *construction, const ht_limits *limits,
+                               struct proof_attempt *attempt, ht_error *error);
 
 #endif

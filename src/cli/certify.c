@@ -1,12 +1,42 @@
 #include "cli/inputs.h"
 
 #include <hardtris/reduce.h>
+#include <stdlib.h>
+
+static ht_status find_play(struct invocation *call, const ht_game *game, ht_certificate **play) {
+    const bool is_partial = option_flag(call, "partial");
+    ht_instance *instance = NULL;
+    ht_groups *groups = NULL;
+    ht_status status = HT_OK;
+    if (option_flag(call, "groups")) {
+        TRY(ht_reduced_instance(game, &instance, call->error));
+        status = ht_groups_read(option_text(call, "groups"), instance, is_partial, call->limits,
+                                &groups, call->error);
+    }
+    if (status == HT_OK)
+        status = (is_partial ? ht_partial_play : ht_certify)(game, groups, call->limits, play,
+                                                             call->error);
+    ht_groups_free(groups);
+    ht_instance_free(instance);
+    return status;
+}
+
+static void note_length(const ht_game *game, const ht_certificate *play) {
+    char *played = ht_certificate_tokens(play);
+    char *all = ht_game_piece_count(game);
+    if (played && all)
+        fprintf(stderr, "the intended play goes on for %s of %s pieces\n", played, all);
+    free(played);
+    free(all);
+}
 
 static ht_status certify(struct invocation *call, const ht_game *game, const ht_certificate *none) {
     (void)none;
     ht_certificate *certificate = NULL;
-    TRY(ht_certify_with(game, NULL, call->passed, call->limits, &certificate, call->error));
+    TRY(find_play(call, game, &certificate));
     progress_clear();
+    if (option_flag(call, "partial"))
+        note_length(game, certificate);
     const ht_status status =
         option_flag(call, "expand")
             ? ht_certificate_write_expanded(certificate, call->limits, call->out, call->error)
@@ -18,9 +48,6 @@ static ht_status certify(struct invocation *call, const ht_game *game, const ht_
 static ht_status run_certify(struct invocation *call) {
     if (option_flag(call, "partial") && !option_flag(call, "groups"))
         return USAGE_ERROR(call, "--partial needs --groups");
-    TRY(option_pass(call, "groups"));
-    TRY(option_pass(call, "partial"));
-    TRY(option_pass_stream(call, "notes", call->notes));
     return with_inputs(call, certify);
 }
 

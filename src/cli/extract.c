@@ -8,14 +8,18 @@ static ht_status extract(struct invocation *call, const ht_game *game, const ht_
     TRY(option_style(call, &style));
     ht_instance *instance = NULL;
     ht_groups *buckets = NULL;
-    ht_status status =
-        ht_extract_buckets(game, play, call->limits, &instance, &buckets, call->error);
+    ht_status status = ht_extract(game, play, call->limits, &buckets, call->error);
+    const bool has_other_groups =
+        status == HT_NO_RESULT &&
+        ht_locate_numbers(game, play, call->limits, &buckets, NULL) == HT_OK;
     progress_clear();
-    if (buckets && status == HT_NO_RESULT) {
+    if (has_other_groups) {
         fprintf(stderr, "%s\n", ht_error_message(call->error));
         call->exit_code = 1;
     }
     if (buckets)
+        status = ht_reduced_instance(game, &instance, call->error);
+    if (instance)
         status = ht_groups_write(buckets, instance, style, call->out, call->error);
     ht_groups_free(buckets);
     ht_instance_free(instance);

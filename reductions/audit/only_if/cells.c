@@ -67,7 +67,10 @@ static void find_cavity(struct proof *proof, slice *slices, int32_t length) {
 }
 
 static ht_status set_key(struct proof *proof, size_t key) {
+    const kind_set kinds_before = proof->script.early_kinds;
     script_set_key(&proof->script, key);
+    if (proof->script.early_kinds == kinds_before)
+        return HT_OK;
     memset(proof->cavity, 0, proof->lanes.places.count * sizeof *proof->cavity);
     for (uint32_t site = 0; site < proof->sites.all.count; site++) {
         slice slices[LONGEST_WINDOW] = {slice_of(site, 0)};

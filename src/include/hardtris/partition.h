@@ -6,6 +6,7 @@
 #include <hardtris/limits.h>
 #include <hardtris/options.h>
 #include <hardtris/output.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
 
@@ -50,6 +51,11 @@ HT_API ht_status ht_partition(const ht_instance *instance, const ht_limits *limi
  * *groups. */
 HT_API ht_status ht_groups_build(const size_t *members, size_t triples, ht_groups **groups,
                                  ht_error *error);
+
+/* Reads triples of positions, from 1, as `hardtris partition` prints them. Each must have the
+ * instance's target as its sum, unless `any_sums`. The caller frees *groups. */
+HT_API ht_status ht_groups_read(const char *path, const ht_instance *instance, bool any_sums,
+                                const ht_limits *limits, ht_groups **groups, ht_error *error);
 
 /* s. */
 HT_API size_t ht_groups_count(const ht_groups *groups);

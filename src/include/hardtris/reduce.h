@@ -28,27 +28,29 @@ HT_API void ht_reduce_options_set_notes(ht_reduce_options *options, FILE *stream
 HT_API ht_status ht_reduce(const ht_instance *instance, const ht_reduce_options *options,
                            const ht_limits *limits, ht_game **game, ht_error *error);
 
-/* The intended play of a reduced game, from `groups` or, for NULL, from groups that it finds.
- * HT_NO_RESULT if there is none. The caller frees *certificate. */
+/* The numbers that a reduced game was made from. HT_NO_RESULT for any other game. The caller frees
+ * *instance. */
+HT_API ht_status ht_reduced_instance(const ht_game *game, ht_instance **instance, ht_error *error);
+
+/* The intended play of a reduced game, verified, from `groups` or, for NULL, from groups that it
+ * finds. HT_NO_RESULT if there is none. The caller frees *certificate. */
 HT_API ht_status ht_certify(const ht_game *game, const ht_groups *groups, const ht_limits *limits,
                             ht_certificate **certificate, ht_error *error);
 
-/* The same with options: groups (a file to read them from instead), partial, and the stream
- * `notes`. */
-HT_API ht_status ht_certify_with(const ht_game *game, const ht_groups *groups,
-                                 const ht_options *options, const ht_limits *limits,
-                                 ht_certificate **certificate, ht_error *error);
+/* Shows why triples of uneven sums lose: their intended play, up to the first piece that cannot be
+ * played so. The caller frees *play. */
+HT_API ht_status ht_partial_play(const ht_game *game, const ht_groups *groups,
+                                 const ht_limits *limits, ht_certificate **play, ht_error *error);
 
 /* The triples that a winning play of a reduced game encodes. HT_NO_RESULT if the play does not win,
  * or fills the buckets of a raw game with other groups than triples. The caller frees *groups. */
 HT_API ht_status ht_extract(const ht_game *game, const ht_certificate *certificate,
                             const ht_limits *limits, ht_groups **groups, ht_error *error);
 
-/* The same, and the game's numbers. If the play wins, the caller gets and frees both, even where
- * the buckets are not triples and the status is HT_NO_RESULT. Otherwise both are NULL. */
-HT_API ht_status ht_extract_buckets(const ht_game *game, const ht_certificate *certificate,
-                                    const ht_limits *limits, ht_instance **instance,
-                                    ht_groups **buckets, ht_error *error);
+/* Shows how a play won without triples: the bucket in which it put the first piece of each number.
+ * HT_NO_RESULT if the play does not win. The caller frees *buckets. */
+HT_API ht_status ht_locate_numbers(const ht_game *game, const ht_certificate *certificate,
+                                   const ht_limits *limits, ht_groups **buckets, ht_error *error);
 
 #ifdef __cplusplus
 }

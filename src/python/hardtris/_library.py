@@ -38,7 +38,7 @@ SIGNATURES = """
     instance_read ispppp  instance_parse iszspp  instance_count zp  instance_number ppz
     groups_build ipzpp  groups_count zp  groups_group_of zpz
     reduce_options_new p  reduce_options_set ipssp  reduce_options_set_notes -pp
-    reduce ippppp  certify_with ipppppp  extract ippppp
+    reduce ippppp  certify ippppp  partial_play ippppp  extract ippppp
     solve_with ippppppp  solution_answer ip  solution_is_optimal bp  solution_play pp  solution_value sp
     solution_cause sp  count_plays ippppp  encode ippppp  render ipppppp
     audit_run ippppp  audit_game pp  audit_play pp  audit_write ipsipp

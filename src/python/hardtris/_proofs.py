@@ -90,7 +90,7 @@ def certify(game: Game, groups: Iterable[Iterable[int]] | None = None, *, partia
     """
     play, limits = Handle("certificate"), Limits(time_limit, memory_limit)
     given = None if groups is None else _groups([list(group) for group in groups])
-    limits.run(c.ht_certify_with, game_pointer(game), given, options([("partial", flag("partial", partial))]), limits, play.out)
+    limits.run(c.ht_partial_play if flag("partial", partial) else c.ht_certify, game_pointer(game), given, limits, play.out)
     return Play._of(game, play)
 
 
