@@ -1,9 +1,243 @@
+/* Finds the intended play of a reduced game. It is sought on a small instance, repeated for the
+ * real numbers, and verified. */
 #include "formats/instance_file.h"
-#include "reductions/play/intended.h"
-#include "reductions/record.h"
-#include "reductions/reduce.h"
+#include "game/certificate.h"
+#include "reductions/play.h"
+#include "reductions/reduction.h"
+#include "verify/verify.h"
 
 #include <string.h>
+
+enum play_check {
+    PLAY_MUST_WIN,
+    PLAY_MAY_STOP, /* the buckets may be uneven: it ends before its first illegal token */
+};
+
+/* The game is the raw one of the instance. HT_NO_RESULT, with the line and the cause, if no play
+ * is found, which does not prove that there is none. The caller frees *certificate. */
+struct play_request {
+    const struct construction *construction;
+    const ht_instance *instance;
+    mpz_srcptr reservoir; /* may be NULL */
+    const ht_game *game;
+    const size_t *bucket_of; /* each number's */
+    enum play_check check;
+    const ht_limits *limits;
+};
+
+/* Work and not seconds, so that the same input gives the same play on every machine. */
+enum { SEARCH_WORK = 100000000, WORK_FOR_A_CELL = 4000, MOST_OFFERS = 4 };
+
+struct play_search {
+    const struct play_request *request;
+    struct filling real;
+    struct sample whole; /* the real game written out, where tokens are found one by one */
+    bool is_stepwise;
+    size_t offers;
+    bool has_won_sample;
+    struct position furthest;
+    ht_certificate *certificate;
+    ht_error *error;
+};
+
+/* Adds the first `left` leaves of one pass, and takes them off `left`. */
+static void add_start(const struct repeat *repeat, mpz_ptr left, struct repeat_builder *builder) {
+    mpz_t passes, pass;
+    mpz_inits(passes, pass, NULL);
+    for (size_t i = 0; i < repeat->body.count && mpz_sgn(left) > 0; i++) {
+        const struct repeat *inner = repeat->body.items[i].inner;
+        if (!inner) {
+            repeat_add(builder, repeat->body.items[i].leaf);
+            mpz_sub_ui(left, left, 1);
+            continue;
+        }
+        const bool is_whole = mpz_cmp(left, inner->length) >= 0;
+        mpz_fdiv_q(passes, is_whole ? inner->length : left, inner->period);
+        mpz_submul(left, passes, inner->period);
+        mpz_set(pass, inner->period);
+        repeat_open(builder);
+        add_start(inner, pass, builder);
+        repeat_close(builder, passes);
+        if (!is_whole)
+            add_start(inner, left, builder);
+    }
+    mpz_clears(passes, pass, NULL);
+}
+
+static ht_status cut_short(ht_certificate *certificate, mpz_ptr length, ht_error *error) {
+    struct repeat_builder builder = {0};
+    add_start(certificate->sequence, length, &builder);
+    struct repeat *start = repeat_finish(&builder);
+    if (!start)
+        return FAIL_NO_MEMORY(error);
+    repeat_free(certificate->sequence);
+    certificate->sequence = start;
+    return HT_OK;
+}
+
+/* Keeps the certificate only if it is what was asked for. */
+static ht_status check(struct play_search *search) {
+    const struct play_request *request = search->request;
+    if (!search->certificate)
+        return HT_OK;
+    ht_verdict *verdict = NULL;
+    ht_status status = ht_verify(request->game, search->certificate, "skipping", request->limits,
+                                 &verdict, search->error);
+    if (status == HT_OK && request->check == PLAY_MAY_STOP)
+        status = cut_short(search->certificate, verdict->pieces, search->error);
+    if (status != HT_OK || (request->check == PLAY_MUST_WIN && !ht_verdict_verified(verdict))) {
+        ht_certificate_free(search->certificate);
+        search->certificate = NULL;
+    }
+    ht_verdict_free(verdict);
+    return status;
+}
+
+static bool play_by_rote(void *rehearsal, size_t line, int64_t bucket, int32_t columns) {
+    struct played_piece piece;
+    return rehearsal_locate(rehearsal, line, bucket, columns, &piece) &&
+           rehearsal_fix(rehearsal, piece);
+}
+
+static ht_status write_as_far_as_it_goes(struct play_search *search, const struct plan *plan,
+                                         bool is_straight) {
+    struct rehearsal rehearsal;
+    ht_status status = rehearsal_init(&rehearsal, &search->whole, plan, search->error);
+    rehearsal.is_straight = is_straight;
+    rehearsal.may_overflow = true;
+    if (status == HT_OK)
+        plan_run_all(&(struct plan_run){plan, &search->real, play_by_rote, NULL, &rehearsal});
+    if (status == HT_OK)
+        status = rehearsal.failed ? FAIL_NO_MEMORY(search->error)
+                                  : write_stepwise(&rehearsal, search->request->limits,
+                                                   &search->certificate, search->error);
+    rehearsal_release(&rehearsal);
+    return status;
+}
+
+static ht_status take_plan(void *context, struct plan *plan, const struct rehearsal *rehearsal,
+                           bool *is_over) {
+    struct play_search *search = context;
+    const ht_limits *limits = search->request->limits;
+    search->has_won_sample = true;
+    if (!search->is_stepwise)
+        TRY(write_repeated(plan, rehearsal, &search->real, limits, &search->certificate,
+                           search->error));
+    else if (rehearsal->sample == &search->whole)
+        TRY(write_stepwise(rehearsal, limits, &search->certificate, search->error));
+    else
+        TRY(write_as_far_as_it_goes(search, plan, rehearsal->is_straight));
+    TRY(check(search));
+    *is_over = search->certificate || ++search->offers == MOST_OFFERS;
+    return HT_OK;
+}
+
+static ht_status search_sample(struct play_search *search, const struct sample *sample,
+                               bool may_unroll) {
+    const struct bucket_layout *layout = search->real.layout;
+    const uint64_t cells = (uint64_t)sample->board.width * (uint64_t)sample->board.height;
+    struct plan_request request = {.sample = sample,
+                                   .may_unroll = may_unroll,
+                                   .work = SEARCH_WORK +
+                                           (layout->lies_down ? cells * WORK_FOR_A_CELL : 0),
+                                   .limits = search->request->limits,
+                                   .offer = take_plan,
+                                   .context = search};
+    /* Straight routes are far quicker to try, and under hard drops there are no others. */
+    const bool has_only_straight = search->real.game->rules.agility == AGILITY_HARD_DROP;
+    request.is_straight = has_only_straight || (!layout->is_stacked && !layout->lies_down);
+    search->offers = 0;
+    TRY(plan_play(&request, &search->furthest, search->error));
+    if (search->certificate || has_only_straight || !request.is_straight)
+        return HT_OK;
+    request.is_straight = false;
+    search->offers = 0;
+    return plan_play(&request, &search->furthest, search->error);
+}
+
+static ht_status search_own_sample(struct play_search *search,
+                                   const struct construction *construction, enum sample_size size) {
+    struct filling like = search->real;
+    like.construction = construction;
+    struct sample sample;
+    bool made = false;
+    ht_status status = sample_init(&sample, &like, size, &made, search->error);
+    if (status == HT_OK && made)
+        status = search_sample(search, &sample, false);
+    sample_release(&sample);
+    return status;
+}
+
+/* A board that was widened is first tried at its least width. */
+static ht_status search_small_sample(struct play_search *search) {
+    const struct construction *construction = search->real.construction;
+    struct construction_choices choices = construction->choices;
+    if (choices.width != 0) {
+        choices.width = 0;
+        struct construction *narrowest = NULL;
+        TRY(construction_parse(construction->text, strlen(construction->text), construction->name,
+                               &choices, &narrowest, search->error));
+        const ht_status status = search_own_sample(search, narrowest, SAMPLE_SMALL);
+        construction_free(narrowest);
+        TRY(status);
+    }
+    return search->certificate ? HT_OK : search_own_sample(search, construction, SAMPLE_SMALL);
+}
+
+static ht_status search_whole_game(struct play_search *search) {
+    bool made = false;
+    search->is_stepwise = true;
+    ht_status status =
+        sample_init(&search->whole, &search->real, SAMPLE_REAL, &made, search->error);
+    const bool may_stop = search->request->check == PLAY_MAY_STOP;
+    if (status == HT_OK && made && (may_stop || search->real.layout->lies_down))
+        status = search_own_sample(search, search->real.construction, SAMPLE_LONG);
+    if (status == HT_OK && made && !may_stop && !search->certificate)
+        status = search_sample(search, &search->whole, true);
+    sample_release(&search->whole);
+    return status;
+}
+
+static ht_status explain_failure(const struct play_search *search) {
+    const struct construction *construction = search->real.construction;
+    const struct rules rules = construction->rules;
+    const char *cause =
+        !search->real.layout->bucket ? "no part of the board is repeated *s, to be the bucket"
+        : search->has_won_sample
+            ? "a small instance can be won, but its moves do not carry over to these numbers"
+        : search->furthest.line == 0
+            ? "there is no instance small enough to search"
+            : "with each number kept to its bucket, the search came no further than this piece";
+    const struct position position = !search->real.layout->bucket ? construction->board.position
+                                     : search->has_won_sample || search->furthest.line == 0
+                                         ? construction->queue.position
+                                         : search->furthest;
+    error_format_at(search->error, construction->name, position,
+                    "found no intended play under rotation %s and agility %s: %s",
+                    rules.rotation->name, agility_names[rules.agility], cause);
+    return HT_NO_RESULT;
+}
+
+static ht_status intended_play(const struct play_request *request, ht_certificate **certificate,
+                               ht_error *error) {
+    struct bucket_layout layout;
+    bucket_layout_init(&layout, request->construction, request->instance, request->reservoir);
+    struct play_search search = {.request = request,
+                                 .real = {request->construction, request->instance,
+                                          request->bucket_of, request->reservoir, request->game,
+                                          &layout},
+                                 .error = error};
+    ht_status status = HT_OK;
+    if (layout.bucket && !layout.lies_down)
+        status = search_small_sample(&search);
+    if (status == HT_OK && layout.bucket && !search.certificate)
+        status = search_whole_game(&search);
+    if (status == HT_OK && !search.certificate)
+        status = explain_failure(&search);
+    bucket_layout_release(&layout);
+    *certificate = search.certificate;
+    return status;
+}
 
 static ht_status check_groups(const ht_instance *instance, const ht_groups *groups, bool may_stop,
                               ht_error *error) {

@@ -1,7 +1,5 @@
 /* Replays a play, and sees into which bucket each number goes. */
-#include "reductions/construction/layout.h"
-#include "reductions/record.h"
-#include "reductions/reduce.h"
+#include "reductions/reduction.h"
 #include "verify/verify.h"
 
 #include <stdlib.h>
@@ -164,7 +162,8 @@ static ht_status extract(const struct reduction *reduction, const ht_game *game,
                            : FAIL_NO_MEMORY(error);
     /* If neither piece gives triples, the first one says what is wrong. */
     bool has_triples = false;
-    for (size_t which = 0; status == HT_OK && wants_triples && !has_triples && which < TELLING_PIECES; which++)
+    for (size_t which = 0;
+         status == HT_OK && wants_triples && !has_triples && which < TELLING_PIECES; which++)
         has_triples = read_buckets(&extraction, which, *buckets) == HT_OK &&
                       check_triples(reduction, *buckets, error) == HT_OK;
     if (status == HT_OK && !has_triples)

@@ -1,27 +1,52 @@
 library_sources += files(
-  'base_rows.c',
+  'audit/doom.c',
+  'audit/drain.c',
+  'audit/form.c',
+  'audit/generous_flood.c',
+  'audit/intended.c',
+  'audit/lock.c',
+  'audit/numbers.c',
+  'audit/padding.c',
+  'audit/prover.c',
+  'audit/report.c',
+  'audit/roof.c',
+  'audit/shares.c',
+  'audit/sizes.c',
+  'audit/sky.c',
+  'audit/sure_flood.c',
+  'audit/windows.c',
+  'audit/witness.c',
   'certify.c',
+  'construction.c',
+  'count_formula.c',
+  'discover.c',
   'extract.c',
-  'gap.c',
+  'gadget_draft.c',
+  'gadget_search.c',
+  'generate.c',
   'labels.c',
-  'normalise.c',
-  'partition/any_sizes.c',
-  'partition/cover.c',
-  'partition/generate_no.c',
-  'partition/generate_yes.c',
-  'partition/partition.c',
-  'partition/planting.c',
-  'partition/values.c',
-  'partition/walk.c',
-  'picture.c',
-  'record.c',
+  'partition.c',
+  'play_plan.c',
+  'play_search.c',
+  'play_tokens.c',
+  'raw_game.c',
   'reduce.c',
   'reduce_options.c',
   'reduction.c',
+  'reservoir.c',
 )
 
-subdir('construction')
-subdir('constructions')
-subdir('play')
-subdir('audit')
-subdir('discover')
+construction_files = files(
+  'constructions/bhk.construction',
+  'constructions/dhl.construction',
+  'constructions/flat.construction',
+  'constructions/narrow.construction',
+  'constructions/roof.construction',
+  'constructions/temprano.construction',
+)
+library_sources += custom_target(
+  input: construction_files,
+  output: 'builtin_constructions.c',
+  command: embed,
+)
+install_data(construction_files, install_dir: get_option('datadir') / 'hardtris/constructions')

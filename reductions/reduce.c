@@ -1,9 +1,8 @@
-#include "reductions/reduce.h"
-#include "reductions/audit/prover.h"
-
-#include "reductions/normalise.h"
-#include "reductions/partition/partition.h"
-#include "reductions/record.h"
+/* Writes the game of an instance, with a status only where a check backs it. A `sat` rests on a
+ * verified play, or on the easy half of the audit. An `unsat` rests on the whole audit. */
+#include "reductions/audit/audit.h"
+#include "reductions/partition.h"
+#include "reductions/reduction.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -64,8 +63,8 @@ static ht_status apply_options(struct reduce_job *job, const ht_reduce_options *
     const struct construction *construction = reduction->construction;
     const enum goal goal = construction->goal;
     if (has_epsilon && !construction->offers_reservoir)
-        return FAIL(job->error, HT_BAD_INPUT, OPTION("epsilon") " needs a reservoir, and %s has none",
-                    construction->name);
+        return FAIL(job->error, HT_BAD_INPUT,
+                    OPTION("epsilon") " needs a reservoir, and %s has none", construction->name);
     if (has_epsilon && goal != GOAL_ROWS && goal != GOAL_HEIGHT && !counts_pieces(goal))
         return FAIL(job->error, HT_BAD_INPUT,
                     "the goal %s has no gap for " OPTION("epsilon") ", expected " OPTION(
@@ -75,9 +74,10 @@ static ht_status apply_options(struct reduce_job *job, const ht_reduce_options *
         !(has_epsilon || counts_pieces(goal)))
         return HT_OK;
     choices.has_reservoir = true;
-    choices.reservoir_cause = has_epsilon           ? "the reservoir of " OPTION("epsilon")
-                              : goal == GOAL_PIECES ? "the reservoir of " OPTION_SET("goal", "pieces")
-                                                    : "the reservoir of " OPTION_SET("goal", "survive");
+    choices.reservoir_cause = has_epsilon ? "the reservoir of " OPTION("epsilon")
+                              : goal == GOAL_PIECES
+                                  ? "the reservoir of " OPTION_SET("goal", "pieces")
+                                  : "the reservoir of " OPTION_SET("goal", "survive");
     return read_with_choices(job, &choices);
 }
 
@@ -159,9 +159,9 @@ static ht_status choose_reservoir(struct reduce_job *job, const ht_reduce_option
     return read_with_choices(job, &options->choices);
 }
 
-static enum answer no_status(const struct reduce_job *job, const char *why) {
+static ht_answer no_status(const struct reduce_job *job, const char *why) {
     note(job, "no status is recorded: %s", why);
-    return ANSWER_UNKNOWN;
+    return HT_UNKNOWN;
 }
 
 static bool attempt_covers(const struct proof_attempt *attempt, const ht_instance *instance) {
@@ -173,9 +173,9 @@ static bool attempt_covers(const struct proof_attempt *attempt, const ht_instanc
 
 /* For numbers that split into triples. */
 static ht_status find_yes(const struct reduce_job *job, const ht_game *game,
-                          const ht_groups *groups, enum answer *answer) {
+                          const ht_groups *groups, ht_answer *answer) {
     const struct reduction *reduction = &job->reduction;
-    *answer = ANSWER_YES;
+    *answer = HT_SATISFIABLE;
     if (reduction->instance->triples > MOST_BUCKETS_VERIFIED) {
         struct proof_attempt attempt;
         const ht_status status =
@@ -205,14 +205,14 @@ static ht_status check_no_other_groups(const ht_instance *instance,
     if (!attempt_covers(attempt, instance))
         return FAIL(error, HT_NO_RESULT,
                     "the audit's proof does not cover a raw game with a 0, or with T < 3");
-    enum answer fills = ANSWER_UNKNOWN;
+    ht_answer fills = HT_UNKNOWN;
     TRY(partition_any_sizes(instance, (uint32_t)attempt->fixed_cells,
                             (uint32_t)attempt->filler_cells, STATUS_WORK, &fills, error));
-    return fills == ANSWER_NO
+    return fills == HT_UNSATISFIABLE
                ? HT_OK
                : FAIL(error, HT_NO_RESULT,
                       "groups of other sizes %sfill the buckets of this raw game",
-                      fills == ANSWER_YES ? "" : "may ");
+                      fills == HT_SATISFIABLE ? "" : "may ");
 }
 
 /* For numbers with no triples. HT_NO_RESULT, with the cause, unless the game is proved lost. */
@@ -235,19 +235,18 @@ static ht_status prove_lost(const struct reduce_job *job, const ht_game *game, h
     return status;
 }
 
-static ht_status find_no(const struct reduce_job *job, const ht_game *game, enum answer *answer) {
+static ht_status find_no(const struct reduce_job *job, const ht_game *game, ht_answer *answer) {
     ht_error why = {0};
     const ht_status status = prove_lost(job, game, &why);
     if (status == HT_LIMIT || status == HT_INTERNAL)
         return FAIL(job->error, status, "%s", why.message);
-    *answer = status == HT_OK ? ANSWER_NO : ANSWER_UNKNOWN;
+    *answer = status == HT_OK ? HT_UNSATISFIABLE : HT_UNKNOWN;
     if (status != HT_OK)
         note(job, "no status is recorded: the numbers have no triples, but %s", why.message);
     return HT_OK;
 }
 
-static ht_status find_status(const struct reduce_job *job, const ht_game *game,
-                             enum answer *answer) {
+static ht_status find_status(const struct reduce_job *job, const ht_game *game, ht_answer *answer) {
     const struct reduction *reduction = &job->reduction;
     ht_error why = {0};
     if (reduction_expects_play(reduction, &why) != HT_OK) {
@@ -257,9 +256,9 @@ static ht_status find_status(const struct reduce_job *job, const ht_game *game,
     struct decision decision;
     TRY(partition_decide(reduction->given, STATUS_WORK, job->limits, &decision, job->error));
     ht_status status = HT_OK;
-    if (decision.answer == ANSWER_YES)
+    if (decision.answer == HT_SATISFIABLE)
         status = find_yes(job, game, decision.groups, answer);
-    else if (decision.answer == ANSWER_NO)
+    else if (decision.answer == HT_UNSATISFIABLE)
         status = find_no(job, game, answer);
     else
         *answer = no_status(
@@ -274,11 +273,12 @@ static ht_status run_job(struct reduce_job *job, const ht_instance *instance,
     TRY(take_numbers(job, instance));
     TRY(choose_reservoir(job, options));
     TRY(reduction_build(&job->reduction, game, job->error));
-    enum answer answer = ANSWER_UNKNOWN;
+    ht_answer answer = HT_UNKNOWN;
     TRY(find_status(job, *game, &answer));
-    const bool recorded = reduction_record(&job->reduction, *game) &&
-                          (answer == ANSWER_UNKNOWN ||
-                           game_add_meta(*game, "status", answer == ANSWER_YES ? "sat" : "unsat"));
+    const bool recorded =
+        reduction_record(&job->reduction, *game) &&
+        (answer == HT_UNKNOWN ||
+         game_add_meta(*game, "status", answer == HT_SATISFIABLE ? "sat" : "unsat"));
     return recorded ? HT_OK : FAIL_NO_MEMORY(job->error);
 }
 

@@ -1,5 +1,5 @@
 #include "base/scanner.h"
-#include "reductions/reduce.h"
+#include "reductions/reduction.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +33,7 @@ static ht_status set_construction(ht_reduce_options *options, const char *value,
     if (!builtin_construction_named(value) && strcmp(value, "-") != 0 && access(value, F_OK) != 0)
         return FAIL(error, HT_BAD_INPUT,
                     OPTION("construction") " is '%.200s', expected " BUILTIN_CONSTRUCTION_CHOICES
-                    ", or a file that exists",
+                                           ", or a file that exists",
                     value);
     struct construction *construction = NULL;
     TRY(construction_load(value, NULL, NULL, &construction, error));

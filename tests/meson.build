@@ -42,6 +42,7 @@ unit_tests = [
   'cut_answers',
   'drat',
   'encodings',
+  'floods',
   'formulas',
   'key_set',
   'moves',

@@ -1,11 +1,105 @@
-/* Proves a reduction for every size, or refutes it with an instance, or says why it is open. */
+/* The audit proves a reduction for every size, refutes it with an instance, or says why it is open.
+ */
 #ifndef REDUCTIONS_AUDIT_AUDIT_H
 #define REDUCTIONS_AUDIT_AUDIT_H
 
-#include "reductions/audit/prover.h"
-#include "reductions/audit/witness/stray_play.h"
+#include "base/key_set.h"
+#include "reductions/audit/model.h"
+#include "solvers/solve.h"
 
 #include <hardtris/audit.h>
+
+/* The placements that were not doomed, each with the empty cells around it: a guide to finding, on
+ * a real board, the play that the proof could not rule out. */
+
+/* A footprint has a word for each slice of the piece, and for one more at each end: the lane's
+ * empty cells in the upper half, and the piece's in the lower. */
+struct footprints {
+    bool is_horizontal;
+    struct key_set all;
+};
+
+enum { LONGEST_FOOTPRINT = 2 * MAX_OFFSET + 3 };
+
+struct proof_attempt {
+    enum proof_step failed;       /* STEP_NONE just when it is proved */
+    lemma_list lemmas;            /* in the order in which they were checked */
+    const char *argument;         /* the part of docs/audit.md that turns them into the theorem */
+    struct footprints footprints; /* if a number could leave its bucket */
+    /* Only step 6 needs T/4 < a < T/2. For T >= 3 and any numbers from `least_number` up, triples
+     * win and a winning play fills each bucket exactly. A number a takes
+     * fixed_cells + a * filler_cells of it. */
+    uint32_t least_number;
+    int64_t fixed_cells;
+    int64_t filler_cells;
+};
+
+/* Whether the claim holds for the sizes whose counts are whole, however few those are. */
+static inline bool attempt_shows_claim(const struct proof_attempt *attempt) {
+    return attempt->failed >= STEP_PADDING;
+}
+
+/* How far to follow strays. What is proved with less effort is proved all the same. */
+enum effort { EFFORT_LEAST, EFFORT_QUICK, EFFORT_FULL };
+
+/* A lemma that fails is a result, not a failure. It takes a bounded number of steps, so the result
+ * is the same on any machine. Release the attempt either way. */
+ht_status prover_run(const struct construction *construction, enum effort effort,
+                     const ht_limits *limits, struct proof_attempt *attempt, ht_error *error);
+void attempt_release(struct proof_attempt *attempt);
+
+/* The lemma that failed, or NULL. */
+const struct lemma *attempt_failure(const struct proof_attempt *attempt);
+
+/* Only the easy half of the claim: if the numbers split into triples, their game can be won. It
+ * takes some milliseconds, and gives up on more constructions than prover_run. */
+ht_status prover_run_easy_half(const struct construction *construction, const ht_limits *limits,
+                               struct proof_attempt *attempt, ht_error *error);
+
+/* Small instances within the claim, whose games are solved in full. */
+
+enum { MOST_TRIAL_TRIPLES = 24 };
+
+struct audit_trial {
+    uint32_t triples;
+    uint32_t target;
+    uint32_t numbers[3 * MOST_TRIAL_TRIPLES];
+    bool has_triples;
+    enum outcome outcome; /* of its game */
+};
+
+typedef ARRAY_OF(struct audit_trial) trial_list;
+
+/* The smallest instances of each answer whose counts are whole, for 1, 2 and 3 buckets, and equal
+ * numbers for more. */
+ht_status trials_list(const struct construction *construction, const ht_limits *limits,
+                      trial_list *trials, ht_error *error);
+
+/* The raw game, with `meta numbers`. The caller frees *game. */
+ht_status trial_game(const struct construction *construction, const struct audit_trial *trial,
+                     ht_game **game, ht_error *error);
+
+/* Searches for at most `seconds`. Only the caller's own limits give HT_LIMIT. The caller frees the
+ * solution's play. */
+ht_status solve_briefly(const ht_game *game, double seconds, const ht_limits *limits,
+                        struct solution *solution, ht_error *error);
+
+/* Whether its game was decided, and against the claim. */
+bool trial_refutes(const struct audit_trial *trial);
+
+struct trial_text {
+    char text[12 * MOST_TRIAL_TRIPLES];
+};
+
+struct trial_text trial_text(const struct audit_trial *trial);
+
+/* The first piece of a play that is not in the bucket of its number's piece before. */
+struct stray_piece {
+    uint32_t node; /* in the number's graph; 0 if no piece strays */
+    size_t number; /* these two count from 0 */
+    size_t index;  /* in the queue */
+    enum piece piece;
+};
 
 struct audit_request {
     const struct construction *construction;
@@ -32,9 +126,5 @@ struct audit {
 /* Release the audit either way. */
 ht_status audit_run(const struct audit_request *request, struct audit *audit, ht_error *error);
 void audit_release(struct audit *audit);
-
-/* Puts these pieces in place of those of the first repeat in `each` whose count has a in it. */
-ht_status construction_set_filler(struct construction *construction, const char *letters,
-                                  ht_error *error);
 
 #endif

@@ -7,10 +7,7 @@
  * each number. Now every a is K and T is 3K modulo D, and s and K can have any remainders and be as
  * large as we like. So it is enough that all counts are whole for one pair of remainders, and that
  * none is negative when s is large and K is far larger. */
-#include "reductions/audit/padding.h"
-
-#include "reductions/audit/lemma.h"
-#include "reductions/audit/model/polynomial.h"
+#include "reductions/audit/proof.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

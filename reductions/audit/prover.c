@@ -1,13 +1,7 @@
-#include "reductions/audit/prover.h"
-
-#include "reductions/audit/intended/drain.h"
-#include "reductions/audit/intended/intended.h"
-#include "reductions/audit/only_if/cells.h"
-#include "reductions/audit/only_if/gate.h"
-#include "reductions/audit/only_if/shares.h"
-#include "reductions/audit/only_if/strays.h"
-#include "reductions/audit/padding.h"
-#include "reductions/audit/roof.h"
+/* Runs the checks in the order of the argument. Claim: a construction is proved only if every check
+ * in its table has run and holds. To add a check, write it in a file of its own, and give it a
+ * value of enum proof_step, a name and a row here. */
+#include "reductions/audit/proof.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,7 +38,7 @@ static ht_status measure(struct proof_run *run) {
 }
 
 static kind_set all_kinds(const struct proof *proof) {
-    return passage_kinds(proof->script.number) | passage_kinds(proof->script.ending);
+    return passage_kinds(proof->parts.number) | passage_kinds(proof->parts.ending);
 }
 
 static ht_status check_form(struct proof_run *run) {
@@ -54,18 +48,18 @@ static ht_status check_form(struct proof_run *run) {
         return UNPROVED(
             proof->error,
             "the argument is for goals that ask for all the board's rows, such as clear");
-    TRY(script_read(&proof->script, &run->construction->queue, proof->rules.rotation,
-                    proof->error));
+    TRY(queue_parts_read(&proof->parts, &run->construction->queue, proof->rules.rotation,
+                         proof->error));
     TRY(lanes_cut(&proof->lanes, proof->error));
     TRY(sites_build(&proof->sites, &proof->lanes, proof->rules.rotation, all_kinds(proof),
                     proof->error));
     run->attempt->least_number = 1;
-    run->attempt->fixed_cells = proof->script.fixed_cells;
-    run->attempt->filler_cells = proof->script.filler_cells;
+    run->attempt->fixed_cells = proof->parts.fixed_cells;
+    run->attempt->filler_cells = proof->parts.filler_cells;
     proof->flooder.sites = &proof->sites;
     proof->cavity = array_new(proof->lanes.places.count, sizeof *proof->cavity);
-    proof->shaft = array_new(proof->lanes.places.count, sizeof *proof->shaft);
-    return proof->cavity && proof->shaft ? HT_OK : FAIL_NO_MEMORY(proof->error);
+    proof->number_cells = array_new(proof->lanes.places.count, sizeof *proof->number_cells);
+    return proof->cavity && proof->number_cells ? HT_OK : FAIL_NO_MEMORY(proof->error);
 }
 
 static ht_status check_sky(struct proof_run *run) {
@@ -130,9 +124,10 @@ static ht_status check_bucket_shares(struct proof_run *run) {
 }
 
 /* The easy half needs only a guess at where the numbers go, since check_intended checks it. */
-static ht_status guess_shafts(struct proof_run *run) {
+static ht_status guess_number_cells(struct proof_run *run) {
     struct proof *proof = &run->proof;
-    memcpy(proof->shaft, proof->cavity, proof->lanes.places.count * sizeof *proof->shaft);
+    memcpy(proof->number_cells, proof->cavity,
+           proof->lanes.places.count * sizeof *proof->number_cells);
     return HT_OK;
 }
 
@@ -180,10 +175,14 @@ static const struct prover_step clearing_steps[] = {
 };
 
 static const struct prover_step easy_half_steps[] = {
-    {STEP_FORM, "", NULL, check_form},         {STEP_CELLS, "", check_cells, NULL},
-    {STEP_SKY, "", NULL, check_sky},           {STEP_ROWS_STAY, "", check_rows_stay, NULL},
-    {STEP_LOCK, "", check_lock, NULL},         {STEP_SHARES, "", NULL, guess_shafts},
-    {STEP_INTENDED, "", check_intended, NULL}, {STEP_DRAIN, "", check_drain, NULL},
+    {STEP_FORM, "", NULL, check_form},
+    {STEP_CELLS, "", check_cells, NULL},
+    {STEP_SKY, "", NULL, check_sky},
+    {STEP_ROWS_STAY, "", check_rows_stay, NULL},
+    {STEP_LOCK, "", check_lock, NULL},
+    {STEP_SHARES, "", NULL, guess_number_cells},
+    {STEP_INTENDED, "", check_intended, NULL},
+    {STEP_DRAIN, "", check_drain, NULL},
     {STEP_NONE, NULL, NULL, NULL},
 };
 
@@ -244,7 +243,7 @@ static ht_status attempt_steps(const struct construction *construction, enum eff
     sites_release(&run.proof.sites);
     lanes_release(&run.proof.lanes);
     free(run.proof.cavity);
-    free(run.proof.shaft);
+    free(run.proof.number_cells);
     return status == HT_OK ? HT_OK : FAIL(error, status, "%s", cause.message);
 }
 
@@ -255,7 +254,7 @@ ht_status prover_run(const struct construction *construction, enum effort effort
 
 void attempt_release(struct proof_attempt *attempt) {
     free(attempt->lemmas.items);
-    interner_release(&attempt->footprints.all);
+    key_set_release(&attempt->footprints.all);
     *attempt = (struct proof_attempt){0};
 }
 

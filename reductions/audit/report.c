@@ -3,7 +3,7 @@
 #include "base/named.h"
 #include "base/output.h"
 #include "reductions/audit/audit.h"
-#include "reductions/reduce.h"
+#include "reductions/reduction.h"
 
 #include <hardtris/audit.h>
 #include <inttypes.h>
@@ -137,12 +137,15 @@ static json_t *audit_json(const struct construction *construction, const char *t
                           const struct audit *audit) {
     const struct construction_choices *choices = &construction->choices;
     json_t *json = json_pack(
-        "{ss sb so ss? so ss? ss ss s[] s[o] ss? so so s[]}", "verdict", verdict_names[audit->verdict],
-        "passed", audit->verdict == HT_PROVED, "construction", json_text(title), "filler", construction->filler, "width", choices->width ? json_count(choices->width) : json_null(), "without", *choices->without ? choices->without : NULL,
-        "rotation", construction->rules.rotation->name, "agility",
-        agility_names[construction->rules.agility], "lemmas", "on_paper",
+        "{ss sb so ss? so ss? ss ss s[] s[o] ss? so so s[]}", "verdict",
+        verdict_names[audit->verdict], "passed", audit->verdict == HT_PROVED, "construction",
+        json_text(title), "filler", construction->filler, "width",
+        choices->width ? json_count(choices->width) : json_null(), "without",
+        *choices->without ? choices->without : NULL, "rotation", construction->rules.rotation->name,
+        "agility", agility_names[construction->rules.agility], "lemmas", "on_paper",
         json_sprintf("\"%s\" in audit.md", audit->attempt.argument), "stray_lemma",
-        audit->stray_lemma ? audit->stray_lemma->name : NULL, "stray_piece", audit->stray_piece.node ? json_count(audit->stray_piece.index + 1) : json_null(), "witness",
+        audit->stray_lemma ? audit->stray_lemma->name : NULL, "stray_piece",
+        audit->stray_piece.node ? json_count(audit->stray_piece.index + 1) : json_null(), "witness",
         audit->witness ? trial_json(audit->witness) : json_null(), "solved");
     bool built = true;
     for (size_t i = 0; i < audit->attempt.lemmas.count; i++)
@@ -160,7 +163,8 @@ static json_t *audit_json(const struct construction *construction, const char *t
 ht_status ht_audit_write(const ht_audit *audit, const char *saved_as, ht_style style, FILE *stream,
                          ht_error *error) {
     if (style == HT_JSON)
-        return json_write_line(stream, audit_json(audit->construction, audit->title, &audit->result), error);
+        return json_write_line(
+            stream, audit_json(audit->construction, audit->title, &audit->result), error);
     print_audit(stream, audit->construction, audit->title, &audit->result, saved_as);
     return stream_check(stream, error);
 }

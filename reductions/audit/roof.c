@@ -1,5 +1,7 @@
-#include "reductions/audit/roof.h"
-
+/* The argument for a roof, whose rows vanish as the numbers are played. Claim: the board, the queue
+ * and the goal are those of that argument, no piece can jump a wall, and both kinds reach every
+ * column. The argument holds for numbers that are 0 too. */
+#include "reductions/audit/proof.h"
 #include "rules/bounds.h"
 
 enum { ROOF_ROWS = 2 };
@@ -55,9 +57,8 @@ ht_status check_roof_form(struct proof *proof, const struct construction *constr
     if (!has_roof_board(&proof->lanes))
         return UNPROVED(proof->error,
                         "the board is not a row #.##{.#}*s above 4T - 1 rows .###{.#}*s");
-    if (!construction->goal_number ||
-        !polynomial_equal(polynomial_of(construction->goal_number),
-                          linear(4, VARIABLE_T, ROOF_ROWS)))
+    if (!construction->goal_number || !polynomial_equal(polynomial_of(construction->goal_number),
+                                                        linear(4, VARIABLE_T, ROOF_ROWS)))
         return UNPROVED(proof->error, "the goal is not two rows above the board");
     return HT_OK;
 }

@@ -1,7 +1,7 @@
-#include "reductions/discover/discover.h"
+#include "reductions/discover.h"
 #include "cli/reduce_options.h"
 #include "cli/solution_output.h"
-#include "reductions/construction/builtin.h"
+#include "reductions/construction.h"
 #include "rules/rule_lines.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "formats/instance_file.h"
-#include "reductions/partition/generate.h"
+#include "reductions/partition.h"
 
 #include <string.h>
 

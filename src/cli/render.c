@@ -1,6 +1,6 @@
 #include "render/render.h"
 #include "cli/command.h"
-#include "reductions/labels.h"
+#include "reductions/reduction.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -9,7 +9,15 @@
 
 /* A pattern has slices 0 to SLICES - 1, of which those from LOOP_START to LOOP_END - 1 repeat T
  * times. Upright, a slice is a row: a lane, a wall, and a second lane. Lying, it is a column. */
-enum { SLICES = 12, LOOP_START = 4, LOOP_END = 7, WIDEST = 10, SKY = 40, PADDING = 8, LONGEST = 64 };
+enum {
+    SLICES = 12,
+    LOOP_START = 4,
+    LOOP_END = 7,
+    WIDEST = 10,
+    SKY = 40,
+    PADDING = 8,
+    LONGEST = 64
+};
 
 struct position_under_test {
     bool lies;
@@ -71,7 +79,9 @@ static void read_construction(struct random *random, struct position_under_test 
     for (int32_t y = test->breadth - 1; test->lies && y >= 0; y--)
         for (int32_t at = 0; at < SLICES; at++)
             fprintf(stream, "%s%c%s", at == LOOP_START ? "{" : "", test->pattern[at][y],
-                    at == LOOP_END - 1 ? "}*T" : at == SLICES - 1 ? "\n" : "");
+                    at == LOOP_END - 1 ? "}*T"
+                    : at == SLICES - 1 ? "\n"
+                                       : "");
     fputs("pieces\neach( (I)*a )\nend\n", stream);
     fclose(stream);
     ht_error error;
@@ -193,7 +203,8 @@ static void try_board(struct random *random, struct flood_tally *tally) {
     assert_ok(sure_flood_prepare(&goal));
     for (int32_t round = 0; round < 4; round++) {
         const int32_t length = 8 + (int32_t)random_below(random, 6);
-        const int32_t first = (int32_t)random_below(random, (uint64_t)(test.length - length + 5)) - 4;
+        const int32_t first =
+            (int32_t)random_below(random, (uint64_t)(test.length - length + 5)) - 4;
         fill_position(random, &test, first + (int32_t)random_below(random, 6));
         struct move_generator *generator =
             move_generator_new(test.proof.rules, test.grid.width, test.grid.height);

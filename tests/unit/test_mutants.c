@@ -132,7 +132,7 @@ static void play_trials(const struct construction *construction, double seconds,
     free(trials.items);
 }
 
-static void try_mutant(struct random *random, struct interner *seen, struct tally *tally) {
+static void try_mutant(struct random *random, struct key_set *seen, struct tally *tally) {
     size_t parent = 0;
     for (int drawn = (int)random_below(random, 100); (drawn -= parents[parent].weight) >= 0;)
         parent++;
@@ -149,9 +149,9 @@ static void try_mutant(struct random *random, struct interner *seen, struct tall
     snprintf(mutant, sizeof words - 2 * sizeof *words, "hardtris construction 1\n%s%s", more_rules,
              strchr(text.bytes, '\n') + 1);
     text_release(&text);
-    const uint32_t known = interner_count(seen);
+    const uint32_t known = seen->count;
     uint32_t number = 0;
-    assert_true(intern(seen, words, COUNT_OF(words), &number));
+    assert_true(key_set_add(seen, words, COUNT_OF(words), &number, NULL) == HT_OK);
     if (number < known)
         return;
 
@@ -177,25 +177,25 @@ static void no_proved_mutant_has_a_wrong_instance(void **state) {
     (void)state;
     const char *seed = getenv("HARDTRIS_TEST_SEED");
     struct random random = {seed ? strtoull(seed, NULL, 10) : 1};
-    struct interner seen = {0};
+    struct key_set seen = {0};
     struct tally tally = {0};
-    for (size_t round = 1; interner_count(&seen) < test_rounds(40); round++) {
+    for (size_t round = 1; seen.count < test_rounds(40); round++) {
         try_mutant(&random, &seen, &tally);
-        if (round % 100 == 0 || interner_count(&seen) == test_rounds(40))
+        if (round % 100 == 0 || seen.count == test_rounds(40))
             print_message("%u mutants: %zu refused, %zu proved, %zu refuted, %zu open. Games of "
                           "the proved ones with 1, 2, 3 buckets: "
                           "%zu, %zu, %zu won; %zu, %zu lost; %zu undecided\n",
-                          interner_count(&seen), tally.refused, tally.verdicts[HT_PROVED],
-                          tally.verdicts[HT_REFUTED], tally.verdicts[HT_OPEN],
-                          tally.solved[1][1], tally.solved[1][2], tally.solved[1][3],
-                          tally.solved[0][2], tally.solved[0][3], tally.undecided);
+                          seen.count, tally.refused, tally.verdicts[HT_PROVED],
+                          tally.verdicts[HT_REFUTED], tally.verdicts[HT_OPEN], tally.solved[1][1],
+                          tally.solved[1][2], tally.solved[1][3], tally.solved[0][2],
+                          tally.solved[0][3], tally.undecided);
     }
     assert_true(tally.verdicts[HT_PROVED] > 0 &&
                 tally.verdicts[HT_REFUTED] + tally.verdicts[HT_OPEN] > 0);
     /* A solver that decides nothing would find no wrong instance either. */
     assert_true(tally.solved[1][1] >= tally.verdicts[HT_PROVED] / 2);
     assert_true(tally.solved[1][2] > 0 && tally.solved[0][2] > 0);
-    interner_release(&seen);
+    key_set_release(&seen);
 }
 
 int main(void) {

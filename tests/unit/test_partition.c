@@ -1,5 +1,4 @@
-#include "reductions/partition/cover.h"
-#include "reductions/partition/generate.h"
+#include "reductions/partition.h"
 #include "tests/support/support.h"
 
 enum { MOST_NUMBERS = 15 };
@@ -23,14 +22,14 @@ static bool plain_fill(const ht_instance *instance, size_t from, long *room, int
     return filled;
 }
 
-static enum answer plain_answer(const ht_instance *instance, int most_in_a_bucket, long extra) {
+static ht_answer plain_answer(const ht_instance *instance, int most_in_a_bucket, long extra) {
     long room[MOST_NUMBERS];
     int places[MOST_NUMBERS];
     for (size_t bucket = 0; bucket < MOST_NUMBERS; bucket++) {
         room[bucket] = mpz_get_si(instance->target) + 3 * extra;
         places[bucket] = most_in_a_bucket;
     }
-    return plain_fill(instance, 0, room, places, extra) ? ANSWER_YES : ANSWER_NO;
+    return plain_fill(instance, 0, room, places, extra) ? HT_SATISFIABLE : HT_UNSATISFIABLE;
 }
 
 static ht_instance *random_instance(struct random *random) {
@@ -45,7 +44,7 @@ static ht_instance *random_instance(struct random *random) {
     return instance;
 }
 
-static enum answer decide(const ht_instance *instance) {
+static ht_answer decide(const ht_instance *instance) {
     ht_error error;
     struct decision decision;
     assert_ok(partition_decide(instance, ENDLESS_WORK, NULL, &decision, &error));
@@ -60,9 +59,9 @@ static void partition_agrees_with_brute_force(void **state) {
     const size_t rounds = test_rounds(2000);
     for (size_t round = 0; round < rounds; round++) {
         ht_instance *instance = random_instance(&random);
-        const enum answer expected = plain_answer(instance, 3, 0);
+        const ht_answer expected = plain_answer(instance, 3, 0);
         assert_int_equal(decide(instance), expected);
-        yes += expected == ANSWER_YES;
+        yes += expected == HT_SATISFIABLE;
         /* Multiples of the hash's prime, so that every key collides. */
         mpz_mul_ui(instance->target, instance->target, (UINT64_C(1) << 61) - 1);
         for (size_t i = 0; i < instance->count; i++)
@@ -81,7 +80,7 @@ static void groups_of_any_size_agree_with_brute_force(void **state) {
     for (size_t round = 0; round < test_rounds(1500); round++) {
         ht_instance *instance = random_instance(&random);
         const uint32_t extra = round % 2;
-        enum answer answer = ANSWER_UNKNOWN;
+        ht_answer answer = HT_UNKNOWN;
         assert_ok(partition_any_sizes(instance, extra, 1, ENDLESS_WORK, &answer, &error));
         assert_int_equal(answer, plain_answer(instance, MOST_NUMBERS, extra));
         differing += answer != decide(instance);
@@ -101,7 +100,7 @@ static void generated_no_instances_are_no_instances(void **state) {
         ht_instance *instance = NULL;
         bool every_number_in_a_triple = false;
         assert_ok(generate_no(&request, &instance, &every_number_in_a_triple, &error));
-        assert_int_equal(plain_answer(instance, 3, 0), ANSWER_NO);
+        assert_int_equal(plain_answer(instance, 3, 0), HT_UNSATISFIABLE);
         assert_int_equal(every_number_in_a_triple, request.triples > 2);
         ht_instance_free(instance);
     }

@@ -1,5 +1,5 @@
-#include "reductions/partition/generate.h"
-#include "reductions/reduce.h"
+#include "reductions/partition.h"
+#include "reductions/reduction.h"
 #include "tests/support/support.h"
 
 #include <stdlib.h>
@@ -72,8 +72,7 @@ static void every_variant_certifies_verifies_and_extracts(void **state) {
             choices->goal = (enum goal)(variant % GOAL_COUNT);
             choices->agility = (enum agility)(variant / GOAL_COUNT);
             choices->rotation = builtin_rotation(random_below(&random, ROTATION_COUNT));
-            if ((is_roof && choices->goal != GOAL_HEIGHT) ||
-                !(agilities >> choices->agility & 1))
+            if ((is_roof && choices->goal != GOAL_HEIGHT) || !(agilities >> choices->agility & 1))
                 continue;
             choices->has_reservoir =
                 !is_roof && choices->goal != GOAL_TETRISES && random_below(&random, 3) == 0;

@@ -1,6 +1,6 @@
 /* The steps that guide `discover`, against the plain move generator. */
 #include "game/moves.h"
-#include "reductions/discover/shaft.h"
+#include "reductions/gadget.h"
 #include "tests/unit/search_support.h"
 
 /* The shaft stands in a board of this height, under an open sky. */

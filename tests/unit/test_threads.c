@@ -1,5 +1,5 @@
 /* `chance` and `discover` on several threads. ./dev races runs these under ThreadSanitizer. */
-#include "reductions/discover/discover.h"
+#include "reductions/discover.h"
 #include "rules/builtin.h"
 #include "solvers/queues/chance/chance.h"
 #include "tests/support/support.h"

@@ -1,1 +1,0 @@
-library_sources += files('builtin.c', 'formula.c', 'layout.c', 'raw_game.c', 'reader.c', 'syntax.c')

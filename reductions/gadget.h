@@ -1,0 +1,170 @@
+/* The parts of the search for a construction. They only guide it: no verdict rests on them. */
+#ifndef REDUCTIONS_GADGET_H
+#define REDUCTIONS_GADGET_H
+
+#include "base/key_set.h"
+#include "base/limits.h"
+#include "reductions/construction.h"
+#include "rules/rules.h"
+
+/* A bucket with no top, and the states into which pieces can bring it. This only guides the search:
+ * no verdict rests on it. */
+
+enum { WIDEST_SHAFT = 7, LONGEST_PERIOD = 24, MOST_EARLY_KINDS = 7, HIGHEST_STATE = 12 };
+
+/* The rows repeat upwards. Each has a bit for every empty cell. */
+struct shaft_walls {
+    int32_t width;
+    int32_t period;
+    uint32_t rows[LONGEST_PERIOD];
+};
+
+/* Row by row from the lowest that is not full, with a spare column after each. */
+__extension__ typedef unsigned __int128 shaft_cells;
+
+/* In place of a state's number. */
+enum { STATE_DOOMED = -1, STATE_TOO_HIGH = -2 };
+
+struct shaft_step {
+    int32_t state; /* never doomed */
+    int32_t rows;  /* that it completes */
+};
+
+struct step_range {
+    uint32_t first;
+    uint32_t end;
+};
+
+struct shaft_state {
+    shaft_cells fill;
+    int32_t phase; /* which of the walls' rows is its lowest */
+    int32_t height;
+    uint32_t known; /* a bit for each kind whose steps are listed */
+    struct step_range steps[MOST_EARLY_KINDS];
+};
+
+/* A kind is an index into `pieces` here. */
+struct shaft {
+    struct rules rules;
+    struct shaft_walls walls;
+    int32_t kind_count;
+    enum piece pieces[MOST_EARLY_KINDS];
+    int32_t stride;
+    int32_t highest; /* of a state that is followed */
+    shaft_cells shapes[MOST_EARLY_KINDS][ORIENTATIONS];
+    shaft_cells open[LONGEST_PERIOD]; /* by phase */
+    shaft_cells core;                 /* the columns that are empty in every row */
+    shaft_cells first_column;
+    struct key_set seen;
+    ARRAY_OF(int32_t) numbers; /* of the states, for all that was seen */
+    ARRAY_OF(struct shaft_state) states;
+    ARRAY_OF(struct shaft_step) steps;
+    int64_t work;
+    bool out_of_memory; /* from then on, new states count as doomed */
+};
+
+void shaft_start(struct shaft *shaft, struct rules rules, const struct shaft_walls *walls,
+                 kind_set kinds);
+void shaft_release(struct shaft *shaft);
+
+/* The number of a state whose lowest row is not full. It is doomed if the kinds cannot cover the
+ * empty cells around its top, in any order and with no need of support. */
+int32_t shaft_state_of(struct shaft *shaft, shaft_cells fill, int32_t phase);
+
+/* Where a piece can take a state, as indices into `steps`. It may move both arrays. */
+struct step_range shaft_steps(struct shaft *shaft, int32_t state, int32_t kind);
+
+/* The empty cells of a state's row. */
+uint32_t shaft_row(const struct shaft *shaft, int32_t state, int32_t y);
+
+/* The search in one shaft: for an opening, a filler and a closing whose strays all seem to die. */
+
+enum { LONGEST_NUMBER = 24, LONGEST_CAP = 8 };
+
+/* Its bucket has 3 * number_rows + T * filler_rows + cap_rows rows. */
+struct gadget {
+    const struct shaft *shaft;
+    int32_t floor; /* the state before and after each number */
+    char opening[LONGEST_NUMBER + 1];
+    char filler[LONGEST_NUMBER + 1];
+    char closing[LONGEST_NUMBER + 1];
+    char cap[LONGEST_CAP + 1];
+    int32_t number_rows; /* of the opening and the closing */
+    int32_t filler_rows;
+    int32_t cap_rows;
+};
+
+/* A bucket that is given. It has rows + T * filler_rows rows. */
+struct given_bucket {
+    struct shaft_walls walls; /* from its lowest row that is not full */
+    shaft_cells floor;
+    int32_t rows;
+    int32_t filler_rows;
+};
+
+struct gadget_request {
+    int32_t shortest; /* pieces in the opening, the filler and the closing together */
+    int32_t longest;
+    int32_t height; /* of the states of the intended play */
+    int32_t cap;
+    int64_t work;
+    const struct given_bucket *given; /* or NULL */
+    const ht_limits *limits;
+    int32_t sharers; /* how many such searches share the limit */
+    /* HT_NO_RESULT makes the search go on. It may add to the shaft's work. */
+    ht_status (*offer)(void *context, const struct gadget *gadget);
+    void *context;
+};
+
+/* Offers gadgets that use all of the shaft's kinds, the shortest first. HT_NO_RESULT if none was
+ * taken; if the shaft's work is then above the request's, that cut the search short. */
+ht_status gadgets_search(struct shaft *shaft, const struct gadget_request *request,
+                         ht_error *error);
+
+int32_t common_divisor(int32_t first, int32_t second);
+
+/* The board of a construction, as the search for its pieces needs it. */
+
+/* (slope * T + offset) / divisor */
+struct linear_count {
+    int32_t slope;
+    int32_t offset;
+    int32_t divisor;
+};
+
+struct given_board {
+    const struct construction *construction;
+    struct given_bucket bucket;
+    struct linear_count other_cells; /* empty, and in no bucket */
+};
+
+/* HT_NO_RESULT, with the cause, unless its buckets are upright shafts side by side. */
+ht_status given_board_read(const struct construction *construction, struct given_board *given,
+                           ht_error *error);
+
+/* Gives a gadget a lock and a drain, and writes the whole as a construction file. */
+
+/* The key drops into a hole of its own shape, in the rows that roof over a well. A bar needs no
+ * lock, since nothing else fits a well one wide. The drain's pieces fill the well block by block.
+ */
+struct ending {
+    enum piece key;
+    enum piece drain;
+    int32_t key_orientation;
+    int32_t well_width;
+    int32_t block_rows;
+    int32_t block_pieces;
+};
+
+/* False if the key has no lock, or the drain fills no small block by straight drops. */
+bool ending_design(const struct rotation_system *rotation, enum piece key, enum piece drain,
+                   struct ending *ending);
+
+void draft_write(FILE *stream, const struct gadget *gadget, const struct ending *ending);
+
+/* Uses only the ending's kinds and block_pieces. With no gadget, the construction keeps its own
+ * pieces. */
+void draft_write_given(FILE *stream, struct rules rules, const struct given_board *given,
+                       const struct gadget *gadget, const struct ending *ending);
+
+#endif
