@@ -1,0 +1,263 @@
+import Hardtris.PlayCheck
+
+/-!
+# Filling one bucket
+
+If `Site.check` succeeds, any three numbers and the cap fill a bucket that has the periods for their sum.
+No board occurs here. A *cavity* is the set of a bucket's empty cells, with y counted from the mouth, so
+that it does not change when full slices are left out at the far end.
+-/
+
+namespace Hardtris.Play
+
+theorem isOpen_fill {xs : List Slice} {cells : List Cell} {c : Cell} :
+    isOpen (fill xs cells) c ↔ isOpen xs c ∧ c ∉ cells := Board.isFree_fill ⟨0, xs⟩ cells c
+
+@[simp] theorem length_fill {xs : List Slice} {cells : List Cell} : (fill xs cells).length = xs.length :=
+  Board.length_fill ⟨0, xs⟩ cells
+
+theorem fill_append {xs ys : List Slice} {cells : List Cell} (h : ∀ c ∈ cells, c.2 < xs.length) :
+    fill (xs ++ ys) cells = fill xs cells ++ ys := by
+  simp only [fill, Board.fill, List.mapIdx_append]
+  congr 1
+  refine List.ext_getElem (by simp) fun y _ _ => List.ext_getElem (by simp) fun x _ _ => ?_
+  have : ((x : Int), (y + xs.length : Int)) ∉ cells := fun hm => by have := h _ hm; omega
+  simp [this]
+
+theorem of_mem_search {next : Pose → List Pose} {P : Pose → Prop} (step : ∀ p, P p → ∀ q ∈ next p, P q)
+    {fuel todo seen} (h : ∀ p ∈ todo, P p) : ∀ p ∈ search next fuel todo seen, P p := by
+  fun_induction search next fuel todo seen with
+  | case1 _ _ _ _ _ _ ih => exact ih (List.forall_mem_cons.1 h).2
+  | case2 _ _ _ _ _ _ ih =>
+    rw [List.forall_mem_cons] at h ⊢
+    exact ⟨h.1, ih (List.forall_mem_append.2 ⟨step _ h.1, h.2⟩)⟩
+  | case3 => simp
+
+def cavity (slices : List Slice) (c : Cell) : Prop := isOpen slices (c.1, c.2 + slices.length)
+
+theorem cavity_append {xs ys : List Slice} {c : Cell} :
+    cavity (xs ++ ys) c ↔ isOpen xs (c.1, c.2 + (xs ++ ys).length) ∨ cavity ys c := by
+  rw [cavity, isOpen_append, cavity,
+    show c.2 + (xs ++ ys).length - xs.length = c.2 + ys.length by simp; omega]
+
+theorem cavity_full_append (n width : Nat) (ys : List Slice) :
+    cavity (.replicate n (.replicate width true) ++ ys) = cavity ys := by
+  funext c; simp [cavity_append, isOpen_replicate, nth_replicate]
+
+/-- Slices that are listed from the mouth. -/
+theorem cavity_reverse {xs : List Slice} {c : Cell} : cavity xs.reverse c ↔ isOpen xs (c.1, -1 - c.2) := by
+  rw [cavity, isOpen_reverse, show xs.length - 1 - (c.2 + xs.reverse.length) = -1 - c.2 by simp; omega]
+
+theorem cavity_fill_nil (xs : List Slice) : cavity (fill xs []) = cavity xs := by
+  funext c; simp [cavity, isOpen_fill]
+
+namespace Site
+
+/-- The piece can come to this pose through the porch and the cavity. -/
+inductive Reaches (site : Site) (kind : Kind) (C : Cell → Prop) : Pose → Prop
+  | entry {p} : p ∈ site.entries kind → Reaches site kind C p
+  | move {p q} : Reaches site kind C p → q ∈ site.moves p →
+      (∀ c ∈ site.cells kind q, C c ∨ site.porch c) → Reaches site kind C q
+
+structure Lands (site : Site) (kind : Kind) (C : Cell → Prop) (p : Pose) : Prop where
+  reaches : site.Reaches kind C p
+  inside : ∀ c ∈ site.cells kind p, C c
+  rests : ∃ c ∈ site.cells kind p, ¬ C (c.1 + (site.offset (0, -1)).1, c.2 + (site.offset (0, -1)).2)
+
+/-- These pieces can fill the cavity exactly. -/
+def Fills (site : Site) : (Cell → Prop) → List Kind → Prop
+  | C, [] => ∀ c, ¬ C c
+  | C, kind :: rest => ∃ p, site.Lands kind C p ∧ site.Fills (fun c => C c ∧ c ∉ site.cells kind p) rest
+
+/-- `Reaches`, with the pose counted from the far end. -/
+def Enters (site : Site) (kind : Kind) (slices : List Slice) (p : Pose) : Prop :=
+  site.Reaches kind (cavity slices) (p.shift (0, -slices.length))
+
+variable {site : Site} {kind : Kind} {xs ys : List Slice} {p q : Pose}
+
+theorem mem_cells_shift {k : Int} {c : Cell} :
+    c ∈ site.cells kind (p.shift (0, -k)) ↔ (c.1, c.2 + k) ∈ site.cells kind p := by
+  simp only [cells, Pose.shift, List.mem_map, Prod.ext_iff]
+  exact exists_congr fun d => and_congr_right fun _ => by omega
+
+theorem moves_shift (d : Cell) : site.moves (p.shift d) = (site.moves p).map (·.shift d) := by
+  unfold moves; split <;> simp [Pose.shift] <;> omega
+
+theorem Enters.of_flights {isEmpty : Cell → Bool} {starts : List Pose}
+    (hs : ∀ p ∈ starts, site.Enters kind xs p)
+    (he : ∀ c, isEmpty c → isOpen xs c ∨ site.porch (c.1, c.2 - xs.length))
+    (h : p ∈ site.flights kind isEmpty starts) : site.Enters kind xs p := by
+  refine of_mem_search (P := site.Enters kind xs) (fun p hp q hq => ?_) hs p h
+  rw [List.mem_filter, List.all_eq_true] at hq
+  refine Reaches.move hp (moves_shift _ ▸ List.mem_map_of_mem hq.1) fun c hc => ?_
+  simpa [cavity] using he _ (hq.2 _ (mem_cells_shift.1 hc))
+
+theorem Enters.of_arrivals (h : p ∈ site.arrivals kind xs) : site.Enters kind xs p := by
+  refine .of_flights (List.forall_mem_map.2 fun p hp => Reaches.entry ?_) (by simp) h
+  simpa [Pose.shift, Int.add_neg_cancel_right] using hp
+
+theorem Enters.behind (h : site.Enters kind ys p) (xs : List Slice) :
+    site.Enters kind (xs ++ ys) (p.shift (0, xs.length)) := by
+  have e : (p.shift (0, xs.length)).shift (0, -(xs ++ ys).length) = p.shift (0, -ys.length) := by
+    simp [Pose.shift]; omega
+  unfold Enters at h ⊢
+  rw [e]
+  clear e
+  generalize p.shift _ = q at h
+  induction h with
+  | entry h => exact .entry h
+  | move _ hm hc ih => exact ih.move hm fun c h => (hc c h).imp_left fun h => cavity_append.2 (.inr h)
+
+theorem Enters.onward (h : site.Enters kind (xs ++ ys) p) (hq : q ∈ site.flights kind (isOpen xs) [p]) :
+    site.Enters kind (xs ++ ys) q :=
+  .of_flights (by simpa) (fun (_, _) hc => .inl (isOpen_append.2 (.inl hc))) hq
+
+theorem Enters.of_pumps (h : site.pumps kind xs p) (n : Nat) :
+    site.Enters kind (xs ++ (repeated (site.stretch + n) site.period ++ site.head)) p := by
+  simp only [pumps, List.any_eq_true, Bool.and_eq_true, List.contains_iff_mem] at h
+  obtain ⟨z, arrives, ⟨_, ends⟩, loops⟩ := h
+  have step {n xs q} (h : site.Enters kind (repeated (site.stretch + n) site.period ++ site.head) z)
+      (hq : q ∈ site.flights kind (isOpen (xs ++ repeated site.stretch site.period))
+        [z.shift (0, xs.length)]) :
+      site.Enters kind (xs ++ (repeated (site.stretch + n) site.period ++ site.head)) q := by
+    have := h.behind xs
+    rw [repeated_add, List.append_assoc, ← List.append_assoc xs] at this ⊢
+    exact this.onward hq
+  refine step ?_ ends
+  induction n with
+  | zero => exact .of_arrivals arrives
+  | succ n ih => rw [← Nat.add_assoc, repeated_succ, List.append_assoc]; exact step ih loops
+
+theorem rests_iff : site.rests kind xs p ↔ (∀ c ∈ site.cells kind p, isOpen xs c) ∧
+    ∃ c ∈ site.cells kind p, ¬ isOpen xs (c.1 + (site.offset (0, -1)).1, c.2 + (site.offset (0, -1)).2) := by
+  simp only [rests, Bool.and_eq_true, List.all_eq_true, List.any_eq_true, Bool.not_eq_true',
+    Bool.not_eq_true]
+
+theorem rests_append (h : site.rests kind xs p) (ys : List Slice) : site.rests kind (xs ++ ys) p := by
+  obtain ⟨inside, c, hc, solid⟩ := rests_iff.1 h
+  refine rests_iff.2 ⟨fun (_, _) h => isOpen_append.2 (.inl (inside _ h)), c, hc, fun h => ?_⟩
+  have above := isOpen_within ((isOpen_append.1 h).resolve_left solid)
+  have := isOpen_within (u := c.1) (v := c.2) (inside c hc)
+  have : (site.offset (0, -1)).2 ≤ 0 := by unfold offset; split <;> simp
+  omega
+
+/-- The piece lands at this pose, which is counted from the far end. -/
+def LandsIn (site : Site) (kind : Kind) (slices : List Slice) (p : Pose) : Prop :=
+  site.rests kind slices p ∧ site.Enters kind slices p
+
+theorem LandsIn.of_lands (h : site.lands kind xs p) : site.LandsIn kind xs p := by
+  simp only [lands, Bool.and_eq_true, List.contains_iff_mem] at h
+  exact ⟨h.1, .of_arrivals h.2⟩
+
+theorem lt_of_span (hp : 0 < site.period.length) {cells : List Cell} {c : Cell} (h : c ∈ cells) :
+    c.2 < (site.foot.length + site.span cells * site.period.length : Nat) := by
+  have := List.le_max?_getD_of_mem (k := 0) (List.mem_map_of_mem (f := (·.2.toNat)) h)
+  have := Nat.lt_mul_div_succ ((cells.map (·.2.toNat)).max?.getD 0 - site.foot.length) hp
+  rw [span, Nat.mul_comm]; omega
+
+theorem slices_add {used : List Cell} {k : Nat}
+    (h : ∀ c ∈ used, c.2 < (site.foot.length + k * site.period.length : Nat)) (n : Nat) :
+    site.slices (k + n) used = site.front k used ++ (repeated n site.period ++ site.head) := by
+  rw [front, ← fill_append (by simpa only [List.length_append, length_repeated] using h)]
+  simp only [slices, repeated_add, List.append_assoc]
+
+theorem LandsIn.of_landsAlways (hp : 0 < site.period.length) {least n : Nat} {used : List Cell}
+    (h : site.landsAlways least used kind p) (hn : least ≤ n) :
+    site.LandsIn kind (site.slices n used) p := by
+  simp only [landsAlways, Bool.and_eq_true, List.all_eq_true, List.mem_range, Bool.or_eq_true,
+    decide_eq_true_eq] at h
+  by_cases short : n < site.span (site.cells kind p ++ used) + site.stretch
+  · exact .of_lands ((h.2 n short).resolve_left (by omega))
+  · obtain ⟨m, rfl⟩ := Nat.exists_eq_add_of_le (Nat.le_of_not_lt short)
+    rw [Nat.add_assoc, slices_add fun c hc => lt_of_span hp (List.mem_append_right _ hc)]
+    exact ⟨rests_append h.1.1 _, .of_pumps h.1.2 m⟩
+
+theorem cavity_eq_of_advances (hp : 0 < site.period.length) {least k n : Nat} {before after : List Cell}
+    (h : site.advances least k before after) (hn : least ≤ n) :
+    cavity (site.slices (n + k) after) = cavity (site.slices n before) := by
+  simp only [advances, Bool.and_eq_true, List.all_eq_true, List.mem_range, Bool.or_eq_true,
+    decide_eq_true_eq, beq_iff_eq] at h
+  by_cases short : n < site.span (before ++ after)
+  · rw [(h.2 n short).resolve_left (by omega), cavity_full_append]
+  · obtain ⟨m, rfl⟩ := Nat.exists_eq_add_of_le (Nat.le_of_not_lt short)
+    rw [Nat.add_right_comm, slices_add, h.1, List.append_assoc, cavity_full_append, slices_add]
+    · exact fun c hc => lt_of_span hp (List.mem_append_left _ hc)
+    · intro c hc
+      have := lt_of_span hp (List.mem_append_right before hc)
+      rw [Nat.add_mul]; omega
+
+theorem fills_of_plays {test : List Cell → Kind → Pose → Bool} {n : Nat} {rest : List Kind}
+    (sound : ∀ used kind p, test used kind p → site.LandsIn kind (site.slices n used) p)
+    {used : List Cell} {kinds : List Kind} {poses : List Pose} (h : site.plays test used kinds poses)
+    (next : site.Fills (cavity (site.slices n (used ++ site.covered kinds poses))) rest) :
+    site.Fills (cavity (site.slices n used)) (kinds ++ rest) := by
+  fun_induction plays site test used kinds poses with
+  | case1 => simpa [covered] using next
+  | case3 => contradiction
+  | case2 used kind kinds p poses ih =>
+    rw [Bool.and_eq_true] at h
+    obtain ⟨rests, enters⟩ := sound _ _ _ h.1
+    obtain ⟨inside, c, hc, solid⟩ := rests_iff.1 rests
+    refine ⟨_, ⟨enters, fun c hc => inside _ (mem_cells_shift.1 hc),
+      (c.1, c.2 - (site.slices n used).length), mem_cells_shift.2 (by simpa using hc), fun h => solid ?_⟩, ?_⟩
+    · refine Eq.trans ?_ h
+      congr 2; simp only; omega
+    · refine cast (congrArg (site.Fills · _) ?_) (ih h.2 (by simpa [covered] using next))
+      funext c
+      simp only [mem_cells_shift, cavity, slices, isOpen_fill, length_fill, List.mem_append, not_or,
+        and_assoc]
+
+theorem fills_of_checkEnding {left : Nat} {used : List Cell} {kinds : List Kind} {poses : List Pose}
+    (h : site.checkEnding left used kinds poses) : site.Fills (cavity (site.slices left used)) kinds := by
+  rw [checkEnding, Bool.and_eq_true, List.all_eq_true] at h
+  rw [← kinds.append_nil]
+  refine fills_of_plays (fun _ _ _ => .of_lands) h.1 fun c hc => ?_
+  obtain ⟨slice, hs, hu⟩ := isOpen_iff.1 hc
+  simpa [mem_of_nth hu] using h.2 slice (mem_of_nth hs)
+
+theorem fills_of_checkFillers (hp : 0 < site.period.length) {left q n m : Nat} {play : Play}
+    {opening filler rest : List Kind} (h : site.checkFillers left q opening filler play) (hn : left ≤ n)
+    (hm : 0 < m) (next : site.Fills (cavity (site.slices n (site.covered opening play.opening))) rest) :
+    site.Fills (cavity (site.slices (n + q * m) [])) (opening ++ (repeated m filler ++ rest)) := by
+  simp only [checkFillers, Bool.and_eq_true] at h
+  have := Nat.le_mul_of_pos_right q hm
+  refine fills_of_plays (fun _ _ _ h => .of_landsAlways hp h (by omega)) h.1.1 ?_
+  clear hm this
+  induction m with
+  | zero => exact next
+  | succ m ih =>
+    rw [repeated_succ, List.append_assoc, Nat.mul_succ, ← Nat.add_assoc]
+    refine fills_of_plays (fun _ _ _ h => .of_landsAlways hp h (by omega)) h.1.2 ?_
+    rwa [List.nil_append, cavity_eq_of_advances hp h.2 (by omega)]
+
+/-- Three numbers and the cap fill a bucket that has the periods for their sum. -/
+theorem fills_of_check {g : Gadget} {play : Play} (h : site.check g play) {numbers : List Nat}
+    (three : numbers.length = 3) (pos : ∀ a ∈ numbers, 0 < a) :
+    site.Fills (cavity (site.slices (g.periods numbers.sum) [])) (numbers.flatMap g.number ++ g.cap) := by
+  simp only [check, Bool.and_eq_true, decide_eq_true_eq] at h
+  obtain ⟨⟨⟨⟨⟨⟨hp, scale⟩, spare⟩, fillers⟩, closing⟩, advances⟩, ending⟩ := h
+  have padded {a} (ha : 0 < a) : 0 < g.scale * a + g.shift := Nat.add_pos_left (Nat.mul_pos scale ha) _
+  have number {n a rest} (ha : 0 < a) (hn : g.spare - 2 * play.periodsPerNumber + g.periodsPerFiller ≤ n)
+      (next : site.Fills (cavity (site.slices n [])) rest) :
+      site.Fills (cavity (site.slices
+        (n + play.periodsPerNumber + g.periodsPerFiller * (g.scale * a + g.shift)) [])) (g.number a ++ rest) := by
+    simp only [Gadget.number, List.append_assoc]
+    refine fills_of_checkFillers hp fillers (by omega) (padded ha) ?_
+    refine fills_of_plays (fun _ _ _ h => .of_landsAlways hp h (by omega)) closing ?_
+    rwa [cavity_eq_of_advances hp advances hn]
+  match numbers, three with
+  | [a, b, c], _ =>
+    simp only [List.forall_mem_cons] at pos
+    have := Nat.le_mul_of_pos_right g.periodsPerFiller (padded pos.2.2.1)
+    have := number pos.1 (by omega) (number pos.2.1 (by omega)
+      (fills_of_checkFillers hp fillers (Nat.le_refl _) (padded pos.2.2.1) (fills_of_checkEnding ending)))
+    refine cast ?_ this
+    congr 1
+    · congr 2
+      simp only [Gadget.periods, List.sum_cons, List.sum_nil, Nat.mul_add, Nat.mul_left_comm _ 3,
+        Nat.add_zero]
+      omega
+    · simp [Gadget.number]
+
+end Site
+end Hardtris.Play
