@@ -25,7 +25,8 @@ static ht_status list_play(void *context, const struct placement *play, size_t l
     return status == HT_NO_RESULT ? HT_INTERNAL : status;
 }
 
-/* A game too large to write out may still be seen to have no play. */
+/* A game may be too large to write out, and yet be lost within its first pieces. Its count is then
+ * 0. */
 static ht_status count_large_game(const struct count_request *request, ht_error *error) {
     struct solution solution;
     TRY(solve_run(&(struct solve_request){.game = request->game, .limits = request->limits},

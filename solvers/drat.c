@@ -114,7 +114,8 @@ static ht_status clause_stream_next(struct clause_stream *stream, ht_error *erro
     stream->error = error;
     stream->literals.count = 0;
     if (!stream->is_started) {
-        /* A zero byte ends each binary clause, and no text has one. */
+        /* Tells a binary proof from text by its zero bytes: one ends each binary clause, and text
+         * has none. */
         refill(stream);
         stream->is_started = true;
         stream->is_binary = stream->chunk[0] == 'a' || memchr(stream->chunk, 0, stream->size);
@@ -433,7 +434,7 @@ static ht_status take_codes(struct proof_checker *checker, const struct clause_s
                : FAIL_NO_MEMORY(checker->error);
 }
 
-/* The same in any order. */
+/* The hash of a clause does not depend on the order of its literals. */
 static clause_id *bucket_of(const struct proof_checker *checker, const literal_code *codes,
                             size_t size) {
     uint64_t hash = 0;
@@ -554,7 +555,7 @@ static void justify_pending(struct proof_checker *checker) {
     }
 }
 
-/* Only once all assumptions are undone, since it moves watches. */
+/* Call this only when all assumptions are undone, since it moves watches. */
 static void extend_core(struct proof_checker *checker) {
     while (checker->joining.count > 0) {
         const clause_id id = checker->joining.items[--checker->joining.count];

@@ -23,7 +23,8 @@ int64_t pieces_that_matter(const ht_game *game, bool optimize) {
         return pieces;
     if (game->goal == GOAL_PIECES)
         return big_clamp(game->goal_number, fewer) + game->rules.hold;
-    /* Until N rows have vanished, every cell played lies in one of H + N rows. */
+    /* Until N rows have vanished, every cell that is played lies in one of H + N rows. That bounds
+     * the pieces. */
     const double room = (big_estimate(game->height) + big_estimate(game->goal_number)) *
                             game->board.width /
                             rule_bounds_of(game->rules.rotation, game_kinds(game)).least_cells +

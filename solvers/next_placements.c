@@ -38,7 +38,8 @@ static ht_status add_placements(const ht_game *rest, const struct expanded_game 
     return status;
 }
 
-/* As the game of that one piece on that board, which needs no more sky than the piece can tell. */
+/* Lists the placements of one kind. They are found in a game of that one piece, so that a high sky
+ * is left out. */
 static ht_status add_kind(const ht_game *game, const struct board *board, enum piece kind,
                           const ht_limits *limits, ht_placements *list, ht_error *error) {
     struct repeat_builder queue = {0};

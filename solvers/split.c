@@ -38,8 +38,8 @@ static ht_status write_game(const char *folder, size_t part, const ht_game *game
     return output_close(&output, status, error);
 }
 
-/* When optimizing, N is one that every play meets, so that a plain `solve` of the part can never
- * be taken for its optimum. */
+/* Sets a part's goal. When optimizing, its N is one that every play meets, so that the answer of a
+ * plain `solve` cannot be mistaken for the part's optimum. */
 static void set_goal(ht_game *part, const struct split_request *request,
                      const int64_t achieved[GOAL_COUNT]) {
     const ht_game *whole = request->game;
@@ -104,7 +104,8 @@ static ht_status write_whole(const struct splitter *splitter, ht_error *error) {
     return write_game(splitter->request->folder, 0, &whole, error);
 }
 
-/* An answer left from another split would be taken for one of this. */
+/* The folder must be empty, or an answer left from another split would be taken for one of this
+ * split. */
 static ht_status make_empty_folder(const char *path, bool *made, ht_error *error) {
     *made = mkdir(path, 0777) == 0;
     DIR *folder = *made || errno == EEXIST ? opendir(path) : NULL;
@@ -150,7 +151,8 @@ ht_status split_write(const struct split_request *request, size_t *parts, ht_err
         status = FAIL_NO_MEMORY(error);
     if (status == HT_OK)
         status = search_frontier(&task, request->wanted, error);
-    /* Last, so that a folder that was left half written cannot be combined. */
+    /* The whole game is written last, so that a folder that was left half written cannot be
+     * combined. */
     if (status == HT_OK)
         status = write_whole(&splitter, error);
     if (status != HT_OK)
@@ -252,8 +254,8 @@ static ht_status take_play(struct combiner *combiner, struct part_answer *answer
     return HT_OK;
 }
 
-/* The start of a play is a play too, so it takes the `o` line, or a whole line with the last piece,
- * to show that none of it was lost. */
+/* A file that was cut short still holds a legal play. So an optimum needs its `o` line, or a
+ * complete line with the last piece, to show that nothing was lost. */
 static ht_status check_optimum(const struct combiner *combiner, struct part_answer *answer,
                                ht_error *error) {
     struct solution found = {0};
@@ -268,7 +270,8 @@ static ht_status check_optimum(const struct combiner *combiner, struct part_answ
     return HT_OK;
 }
 
-/* All that can be checked of a no is that the part is not won before its first piece. */
+/* A no is taken on trust. The only check is that the part is not already won before its first
+ * piece. */
 static ht_status check_no(struct combiner *combiner, struct part_answer *answer, ht_error *error) {
     struct solution found = {0};
     TRY(judge_tokens(combiner, answer->game, "", answer, &found, error));

@@ -22,7 +22,6 @@ ht_status solver_answer_spread(const struct solver_answer *answer, const char *n
     return HT_OK;
 }
 
-/* The rest is for the readers of each format. */
 static ht_status solver_answer_poll(struct solver_answer *answer, ht_error *error) {
     if (answer->steps++ % POLL_INTERVAL != 0)
         return HT_OK;
@@ -290,8 +289,8 @@ static const struct status_phrase cbc_statuses[] = {{"Optimal (within gap", CLAI
                                                     {"Status unknown", CLAIM_UNKNOWN},
                                                     {0}};
 
-/* Of HiGHS and SCIP. No formula is unbounded. Any other status is a way of stopping early, with
- * or without values. */
+/* The statuses of HiGHS and SCIP. No formula of ours is unbounded, so any other status means that
+ * the solver stopped early, with or without values. */
 static const struct status_phrase final_statuses[] = {{"Optimal", CLAIM_OPTIMAL},
                                                       {"optimal solution found", CLAIM_OPTIMAL},
                                                       {"Infeasible", CLAIM_INFEASIBLE},
@@ -304,7 +303,7 @@ static bool starts_with(const struct scanner *scanner, const char *start) {
     return strncmp(scanner->at, start, strlen(start)) == 0;
 }
 
-/* Each space in `words` stands for any number. */
+/* Takes these words if they come next. A space in `words` stands for any number of spaces. */
 static bool take_words(struct scanner *scanner, const char *words) {
     struct scanner ahead = *scanner;
     for (; *words; words++) {
@@ -389,7 +388,8 @@ static ht_status read_named_value(struct scanner *scanner, struct solver_answer 
     return read_value(scanner, variable, answer);
 }
 
-/* After a number, before which cbc may put two *. It lists the rows too, if asked. */
+/* Reads a line that starts with a column's number, before which cbc may put two *. cbc can list the
+ * rows too, and those are skipped. */
 static ht_status read_numbered_value(struct scanner *scanner, struct solver_answer *answer) {
     int64_t number = 0;
     take_words(scanner, "**");
@@ -586,7 +586,7 @@ static ht_status read_value_list(struct scanner *scanner, struct solver_answer *
 }
 
 ht_status read_linear_answer(struct scanner *scanner, struct solver_answer *answer, bool *is_read) {
-    /* These may come after a log. */
+    /* These headings may come after a solver's log. */
     static const struct {
         const char *words;
         ht_status (*read)(struct scanner *scanner, struct solver_answer *answer);

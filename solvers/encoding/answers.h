@@ -5,8 +5,6 @@
 #include "base/array.h"
 #include "base/scanner.h"
 
-/* What a SAT, MaxSAT, pseudo-Boolean or MIP solver wrote, before any of it is believed. */
-
 enum claim { CLAIM_UNKNOWN, CLAIM_INFEASIBLE, CLAIM_FEASIBLE, CLAIM_OPTIMAL };
 
 /* How far a solver's real numbers may be from what they stand for. */
@@ -36,9 +34,7 @@ struct solver_answer {
 ht_status solver_answer_spread(const struct solver_answer *answer, const char *name, float *values,
                                size_t count, ht_error *error);
 
-/* The formats of a solver's answer. */
-
-/* The scanner is at the first word. Without *is_read, the text is no MIP solver's. */
+/* The scanner is at the first word. *is_read is false if no MIP solver wrote the text. */
 ht_status read_linear_answer(struct scanner *scanner, struct solver_answer *answer, bool *is_read);
 
 ht_status read_dimacs_answer(struct scanner *scanner, struct solver_answer *answer);

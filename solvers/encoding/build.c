@@ -2,7 +2,8 @@
 #include "rules/bounds.h"
 #include "solvers/encoding/encoding.h"
 
-/* The general encoding: a board before each piece, from which full rows vanish. */
+/* The encoding by steps suits any game. It has a board for each piece, from which full rows
+ * vanish. */
 
 /* Sets *tallest to the most rows that a placement spans. */
 static struct symbolic_board board_with_piece(struct encoding *encoding,
@@ -68,9 +69,8 @@ static void add_step(struct encoding *encoding, struct symbolic_board *board) {
     free(after.cells);
 }
 
-/* Each adds every stage, says that the board ends empty if the goal asks that, and leaves a reward
- * for each row or tetris that the goal may count. By tiles it is false if there are too many, and
- * the model is then of no use. */
+/* Adds a stage for every piece, says that the board ends empty if the goal asks that, and leaves a
+ * reward for each row or tetris that the goal may count. */
 static void encode_steps(struct encoding *encoding) {
     struct model *model = &encoding->model;
     struct symbolic_board board = symbolic_of_grid(model, &encoding->game->board);
@@ -134,7 +134,8 @@ static ht_status measure(struct encoding pass, struct tile_table *table) {
 
 /* Lists the tiles, and studies them. Sets *table to NULL if steps are better. */
 static ht_status survey_tiles(struct encoding pass, struct tile_table **table) {
-    /* Tiles do not count how many rows vanish at once. */
+    /* Tiles do not count how many rows vanish at once, so they cannot tell a tetris if a piece is
+     * taller than four rows. */
     const bool is_tried = !pass.question.by_steps &&
                           (pass.game->goal != GOAL_TETRISES || pass.bounds.height <= TETRIS_ROWS);
     pass.is_survey = pass.model.only_counts = true;
@@ -153,7 +154,7 @@ static ht_status build_from(struct encoding *encoding, struct tile_table *table)
     const ht_status status = add_all(encoding, table);
     if (!encoding->model.is_too_large || is_measured)
         return status;
-    /* The message should name the size of the whole. */
+    /* Measure again, so that the message can name the size of the whole formula. */
     encoding_release(encoding);
     TRY(measure(fresh, table));
     return status;

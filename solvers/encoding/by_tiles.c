@@ -17,7 +17,7 @@ struct tile_encoder {
     bool rows_may_be_gone; /* for some piece so far */
     int64_t spare_tiles;   /* that may still be made */
 
-    /* Of the piece at hand. */
+    /* The rest is about the piece that is being encoded. */
     struct piece_stage *stage;
     size_t first_use;
     struct collapse collapse;
@@ -45,7 +45,8 @@ static uint32_t fallen_candidate(const struct tile_encoder *encoder, struct spot
     return *candidate_slot(encoder, corner) - 1;
 }
 
-/* Implied by the support of the placement, but it holds before the rows below are known. */
+/* Says that a tile needs support. The support of its placement implies that, but a solver can use
+ * this before it knows which rows below are gone. */
 static void add_support(struct tile_encoder *encoder, const struct placement *shape,
                         const struct tile_place *tile, literal used) {
     literal clause[1 + MAX_PIECE_CELLS] = {-used};
@@ -160,7 +161,8 @@ static void add_tiles_at(struct tile_encoder *encoder, struct spot corner) {
     tie_to_candidates(encoder, corner);
 }
 
-/* For the candidates of one kind, which start there. Returns where they end. */
+/* Adds the tiles for the candidates of one kind, and returns the index at which the next kind's
+ * candidates start. */
 static uint32_t add_tiles_of_kind(struct tile_encoder *encoder, uint32_t first) {
     const struct flight_graph *flights = &encoder->stage->flights;
     const enum piece kind = flights->candidates.items[first].spot.piece;
@@ -207,7 +209,9 @@ static void list_covers(const struct tile_encoder *encoder, struct group_member 
         add_member(encoder->model, covers, cells[i], use.term);
 }
 
-/* Implied, but it lets a SAT solver learn about tilings whatever the order of the pieces. */
+/* The tiling, stated a second time without saying which piece takes each tile. The other
+ * constraints imply it, but it lets a SAT solver learn about tilings whatever the order of the
+ * pieces. */
 
 /* Counting further would take more clauses than it is worth. */
 enum { MOST_COUNTED = 4 };
@@ -280,7 +284,7 @@ static void add_tiling(struct tile_encoder *encoder) {
     free(covers.items);
 }
 
-/* The encoding by tiles: a packing, which for `clear` is an exact cover. */
+/* The constraints on the tiles, piece by piece. */
 
 static const struct tile_place *place_of(const struct tile_encoder *encoder, size_t tile) {
     return &listed_tiles(encoder->table)[tile].place;
@@ -439,7 +443,8 @@ static void require_empty_board(const struct tile_encoder *encoder) {
     }
 }
 
-/* Where tiles must wait for others, it was seen to help only the engines. */
+/* Whether to state the tiling a second time. Where tiles must wait for others, that was measured to
+ * help only our own engines, and not outside solvers. */
 static bool wants_tiling(const struct encoding *encoding) {
     return encoding->question.kind == FORMULA_LAZY ||
            (encoding->question.kind != FORMULA_LINEAR && !encoding->has_seals);

@@ -15,7 +15,8 @@
 
 enum { POLL_INTERVAL = 4096 };
 
-/* A cost is a whole number, but for the errors of many real ones. */
+/* A cost is a whole number, but a MIP solver adds it up from real numbers, each with a small
+ * error. */
 #define COST_TOLERANCE 0.05
 
 struct breach_tally {
@@ -122,7 +123,8 @@ static ht_status check_solution(const struct encoding *encoding, const struct so
     return HT_OK;
 }
 
-/* With so many more variables, two different formulas will not have the same number of them. */
+/* A formula with this many variables beyond the play's is unlikely to have just as many as another
+ * formula. */
 enum { TELLING_VARIABLES = 4096 };
 
 struct decoder {
@@ -188,8 +190,10 @@ static uint32_t given_fingerprint(const struct decoder *decoder) {
     return fingerprint;
 }
 
-/* A spoilt fingerprint does not hide an answer that has just the formula's variables, if that
- * cannot be chance, or if it has no true one beyond the play's, as no formula allows. */
+/* Whether the answer is to this formula. The fingerprint usually tells. If a solver has spoilt it,
+ * the answer still counts when it has just the formula's number of variables, and either that
+ * number is too large for chance, or no variable beyond the play's is true, which no formula
+ * allows. */
 static bool is_answer_to(const struct decoder *decoder, const struct encoding *encoding,
                          int32_t variables) {
     const struct solver_answer *answer = &decoder->answer;
@@ -225,13 +229,13 @@ static ht_status check_against(struct decoder *decoder, struct formula_question 
         if (status == HT_OK)
             status =
                 check_solution(&formula.encoding, &decoder->answer, values, &cost, decoder->error);
-        /* Where nothing can be gained, a solver may not speak of an optimum. */
+        /* If no play could cost less, this one is optimal, even if the solver does not say so. */
         if (status == HT_OK && cost == unavoidable_cost(&formula.encoding.model))
             decoder->answer.claim = CLAIM_OPTIMAL;
         decoder->has_formula_value = question.optimize;
         decoder->formula_value = encoding_value_of_cost(&formula.encoding, cost);
     } else if (status == HT_LIMIT && !is_certain) {
-        /* The play can be checked in far less memory than the formula. */
+        /* The formula does not fit in memory, but the play can still be checked. */
         status = limits_check(decoder->limits, decoder->error);
     }
     free(values);
@@ -302,7 +306,8 @@ static ht_status judge_play(struct decoder *decoder) {
     if (status == HT_OK)
         status = play_judge(decoder->game, decoded->play, decoder->optimizes, decoder->limits,
                             &decoded->value, decoder->error);
-    /* The start of a play proves a yes, if it wins, and nothing else. */
+    /* A file that was cut short may give only the start of a play. That proves a yes if it wins,
+     * and nothing else. */
     const bool is_whole = decoded->is_checked || play_is_whole(decoder);
     const bool is_yes =
         status == HT_OK && !(decoder->optimizes && (answer->is_sorted || falls_short(decoder)));

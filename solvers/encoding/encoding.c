@@ -23,7 +23,8 @@ static void count_cells(const struct expanded_game *game, int64_t cells,
     after[game->piece_count].least_cells = after[game->piece_count].most_cells = cells;
 }
 
-/* The rows with the fewest gaps go first, and after the board's own, each takes a full width. */
+/* Bounds the rows that can have vanished. Those with the fewest gaps are the cheapest, and once the
+ * board's own rows are used up, each takes a full width of cells. */
 static void count_vanished(const struct expanded_game *game, int32_t *rows_with_gaps,
                            struct piece_counts *after) {
     int32_t gaps = 1;
@@ -103,7 +104,8 @@ kind_set kinds_of_queue(const struct expanded_game *game) {
 /* Typical costs: of a cell of one piece's board, and of a state of its flight. */
 enum { CELL_BYTES = 100, STATE_BYTES = 100, KICK_FACTOR = 3, USUAL_SKY = 24 };
 
-/* A survey counts tiles that it may yet rule out, so it needs a wider margin. */
+/* How much is encoded to estimate the whole. The first pass counts tiles that it may yet rule out,
+ * so it needs a wider margin. */
 enum { SAMPLE_BYTES = 96 << 20, SURVEY_MARGIN = 4, MARGIN = 2, HOPELESS_FACTOR = 16, SLICES = 64 };
 
 #define HOPELESS_BYTES 1e11
@@ -174,7 +176,8 @@ static double room_to_grow(const struct encoding *encoding) {
     return fmax(1, ((double)board->width * encoding->ceiling - filled) / in_doubt);
 }
 
-/* The cost of a piece goes on growing as it did over the last half of them, while there is room. */
+/* Estimates the memory for the pieces to come. It assumes that the cost of a piece goes on growing
+ * as it did over the last half of those so far, until the board is used up. */
 static double bytes_to_come(const struct encoding *encoding) {
     const struct piece_stage *stages = encoding->stages.items;
     const size_t done = encoding->stages.count;
@@ -412,7 +415,8 @@ static void add_choice(struct encoding *encoding, struct piece_stage *stage) {
     choose_one(encoding, stage);
 }
 
-/* A piece of another kind than the later one must be the held one, whose place the later takes. */
+/* Under hold, a piece that is not of the later kind must be the held one. The later piece is then
+ * held in its place. */
 static void add_hold(struct encoding *encoding, struct piece_stage *stage,
                      literal kinds[MAX_KINDS]) {
     struct model *model = &encoding->model;
@@ -459,7 +463,7 @@ void stage_close(struct encoding *encoding, struct piece_stage *stage, literal k
                          (struct reach_request){.is_complete = kind != FORMULA_LAZY,
                                                 .has_funnel = kind != FORMULA_LINEAR,
                                                 .by_flow = encoding->question.by_flow});
-    /* Only cuts need more than the candidates. */
+    /* Only the engines' cuts need the graph later on. Otherwise the candidates are enough. */
     if (kind != FORMULA_LAZY) {
         struct flight_graph rest = stage->flights;
         stage->flights = (struct flight_graph){.candidates = rest.candidates};

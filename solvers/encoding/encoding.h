@@ -39,8 +39,6 @@ static inline bool goal_empties_board(enum goal goal) {
 
 enum { TETRIS_ROWS = 4 };
 
-/* A question about a game, as a model. docs/encodings.md has the mathematics. */
-
 /* What a model is made for. All but the first are complete, and have the play's variables. */
 enum formula_kind {
     FORMULA_LAZY, /* an engine: a solution may need encoding_add_cuts */
@@ -78,14 +76,14 @@ struct encoding {
     struct model model;
     bool by_tiles;
     bool is_survey;       /* a first pass, which only lists the tiles */
-    bool is_cut_short;    /* see size.h */
-    uint32_t fingerprint; /* see play_variables.h */
+    bool is_cut_short;    /* by encoding_goes_on */
+    uint32_t fingerprint; /* see FINGERPRINT_VARIABLES */
     struct rule_bounds bounds;
     struct cell_counts counts;
     int32_t sky;     /* more rows than this above the stack change nothing */
     int32_t ceiling; /* no piece is fixed on a cell this high */
     ARRAY_OF(struct piece_stage) stages;
-    /* For an engine's order of decisions. */
+    /* These two guide the order in which an engine decides variables. */
     bool has_seals;            /* some tiles must wait for others */
     literal_list tiling_order; /* if the board must be tiled: that some piece uses each tile */
     literal held[MAX_KINDS]; /* under hold: the kind of the first piece that has not been played */
@@ -171,7 +169,7 @@ static inline enum formula_kind fingerprint_kind(uint32_t fingerprint) {
     return (enum formula_kind)(fingerprint % FINGERPRINT_KINDS);
 }
 
-/* The first comes before any other variable is made, and the second after the last stage. */
+/* Reserve the variables before any other is made, and define them after the last stage. */
 void play_variables_reserve(struct encoding *encoding);
 void play_variables_define(struct encoding *encoding);
 
@@ -189,14 +187,12 @@ struct piece_stage *stage_open(struct encoding *encoding, struct symbolic_board 
  * sets the literal for its being of each kind. */
 void stage_close(struct encoding *encoding, struct piece_stage *stage, literal kinds[MAX_KINDS]);
 
-/* Each adds every stage, says that the board ends empty if the goal asks that, and leaves a reward
- * for each row or tetris that the goal may count. By tiles it is false if there are too many, and
- * the model is then of no use. */
+/* Adds a stage for every piece, says that the board ends empty if the goal asks that, and leaves a
+ * reward for each row or tetris that the goal may count. False if there are too many tiles; the
+ * model is then of no use. */
 bool encode_tiles(struct encoding *encoding, struct tile_table *table);
 
 void add_goal(struct encoding *encoding);
-
-/* Puts a game's model together. */
 
 /* The model keeps `limits` and `error`. HT_LIMIT, with its size, if it would not fit. Release the
  * encoding even after a failure. */

@@ -275,7 +275,7 @@ static void expand(struct flight_explorer *explorer, uint32_t state) {
         add_slide_or_turn(explorer, state, &held, move);
 }
 
-/* After so many quarter turns, the piece has the same cells and the same moves. */
+/* The least number of quarter turns after which the piece has the same cells and the same moves. */
 static int32_t period_of(const struct rotation_system *rotation, enum piece piece) {
     for (int32_t period = 1; period < ORIENTATIONS; period *= 2) {
         bool repeats = true;
@@ -420,7 +420,7 @@ static void mark_useful(struct flight_graph *flights, const struct arrivals *arr
     }
 }
 
-/* Into fresh arrays, so that the sky's memory is given back. */
+/* Copies the useful states into new arrays, so that the memory of the sky is given back. */
 static void keep_useful(struct model *model, struct flight_graph *flights, const bool *useful,
                         uint32_t *renumbered) {
     struct flight_graph kept = {0};

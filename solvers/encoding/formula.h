@@ -21,8 +21,6 @@ formula_writer write_opb16;
 formula_writer write_lp;
 formula_writer write_mps;
 
-/* The formula that is exported for a game, built for writing it or for checking an answer. */
-
 struct formula_format {
     const char *name;
     const char *ending; /* of a file's name */

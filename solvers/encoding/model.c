@@ -118,7 +118,8 @@ static void store(struct model *model, enum constraint_kind kind, int32_t head,
     model->constraints++;
 }
 
-/* Not as an empty clause, which some readers of CNF and LP refuse. */
+/* Makes the model unsatisfiable. It does not add an empty clause, since some readers of CNF and LP
+ * refuse one. */
 static void contradict(struct model *model) {
     if (model->contradictory)
         return;
@@ -260,7 +261,8 @@ void require_groups(struct model *model, const member_list *members, size_t grou
 
 enum { GROUP = 4, MOST_PAIRWISE = 6, CLAUSES_BETWEEN_POLLS = 1024 };
 
-/* The sign with which a variable is in the clause at hand. The translation's own never repeat. */
+/* The sign with which a variable is already in the clause that is being sent. Variables that the
+ * translation itself adds never come twice. */
 static int8_t *sign_of(struct clause_sink *sink, literal term, int8_t *spare) {
     *spare = 0;
     return abs(term) <= sink->model_variables ? &sink->signs[abs(term)] : spare;

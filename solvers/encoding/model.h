@@ -8,8 +8,6 @@
 
 #include <stdlib.h>
 
-/* Boolean variables and constraints on them, which clauses.h and rows.h translate for solvers. */
-
 /* A variable's number, from 1, or its negative. Constants are folded away as they are met. */
 typedef int32_t literal;
 enum { ALWAYS = INT32_MAX, NEVER = -INT32_MAX, MAX_VARIABLES = 1 << 28 };

@@ -5,7 +5,8 @@
 
 #include <xxhash.h>
 
-/* The numbers stay those of a game of tetrominoes, however low the pieces are. */
+/* Pieces count as at least this high, so that the variables keep the numbers that they have in a
+ * game of tetrominoes. */
 enum { LEAST_RISE = 4 };
 
 struct play_layout {
@@ -15,7 +16,8 @@ struct play_layout {
     bool has_hold;
 };
 
-/* By every kind of the rule set, since an excerpt of the queue may have fewer. */
+/* The layout depends on every kind of the rule set, and not on the queue, since an excerpt may have
+ * fewer kinds. */
 static struct play_layout layout_of(struct rules rules, int32_t width, int64_t stack) {
     const int32_t height = rule_bounds_of(rules.rotation, rules.rotation->kinds).height;
     return (struct play_layout){(size_t)width, (size_t)stack,
@@ -58,7 +60,8 @@ size_t play_variables_end(const ht_game *game, bool optimize) {
     return last_variable(layout_of_game(game), (size_t)pieces_that_matter(game, optimize) + 1) + 1;
 }
 
-/* One more than the question needs. It is not played, which ends the play. */
+/* Variables are reserved for one piece more than the question needs. That piece is never played,
+ * which marks the end of the play. */
 static size_t reserved_pieces(const struct encoding *encoding) {
     return encoding->game->piece_count + 1;
 }

@@ -4,15 +4,14 @@
 
 #include <string.h>
 
-/* The strongly connected components of a piece's graph of states. */
+/* The strongly connected components of a piece's graph of states, by Kosaraju's algorithm without
+ * recursion. */
 
 /* No edge leads to an earlier component. Free both arrays, which are NULL if the model fails. */
 struct flight_components {
     uint32_t *states; /* each component's are together */
     uint32_t *starts; /* by state: where its component starts in `states` */
 };
-
-/* Kosaraju's algorithm, without recursion. */
 
 #define UNPLACED UINT32_MAX
 
@@ -93,7 +92,7 @@ struct path_variables {
     literal_list terms;
 };
 
-/* By its place among the arrivals. */
+/* The edge at this index of the arrivals. */
 static inline const struct flight_edge *paths_arrival(const struct path_variables *paths,
                                                       uint32_t index) {
     return &paths->flights->edges.items[paths->arrivals.edges[index]];
@@ -424,7 +423,7 @@ static bool is_small(struct elimination *work) {
     return links <= MOST_LINKS_PER_STATE * states;
 }
 
-/* Each sets `visited`. A circuit adds nothing, and is false, unless it would be small. */
+/* Sets `visited` by a circuit. If that would be large, it adds nothing and returns false. */
 static bool add_circuit(struct path_variables *paths) {
     struct model *model = paths->model;
     const size_t states = paths->flights->states.count;
@@ -667,7 +666,8 @@ static void add_funnel(struct path_variables *paths) {
     free(funnel.entrances.items);
 }
 
-/* A visited state follows one, perhaps in a circle. */
+/* Says that a visited state follows a visited state. This is only a hint, since states in a circle
+ * satisfy it. */
 static void add_predecessors(struct path_variables *paths) {
     const struct flight_graph *flights = paths->flights;
     for (uint32_t i = 0; i < flights->states.count; i++)

@@ -66,7 +66,8 @@ static void set_known(const struct cutter *cutter, size_t first, size_t count, b
     }
 }
 
-/* Forgets as many of these facts as it can while the target stays out of reach. */
+/* Drops as many facts about cells as it can while the target stays out of reach, which makes the
+ * cut stronger. */
 static void forget(const struct cutter *cutter, size_t first, size_t count) {
     if (count == 0 || !model_poll(cutter->model))
         return;

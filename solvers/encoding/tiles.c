@@ -210,7 +210,8 @@ void tile_table_filter(struct model *model, struct tile_table *table,
     free(filter.queue);
 }
 
-/* Tries 64 tiles at once, a bit for each. Every other cell in doubt may be as suits the piece. */
+/* A tile seals a cell if no piece can fill that cell once the tile is laid. This tries 64 tiles at
+ * once, a bit for each. Any other unknown cell is taken to be whatever suits the piece. */
 
 enum { TRIALS = 64 };
 

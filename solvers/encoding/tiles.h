@@ -8,10 +8,6 @@
 #include "solvers/encoding/flights.h"
 #include "solvers/encoding/model.h"
 
-/* Rows keep the number that they had at the start, so cells are only ever filled, and a piece may
- * straddle rows that are gone. Such a placement is a tile. The table has each tile once, whichever
- * pieces may take it. */
-
 enum { MOST_TILE_ROWS = 2 * MAX_OFFSET + 1 };
 
 struct tile_place {
@@ -23,7 +19,7 @@ struct listed_tile {
     struct tile_place place;
     uint32_t last_piece; /* that may take it, from 1 */
     bool is_ruled_out;
-    /* See seals.h. */
+    /* The cells that this tile seals: see find_seals. */
     uint32_t first_sealed;
     uint32_t sealed_count;
     int64_t cells_before; /* at least so many are filled when it is taken */

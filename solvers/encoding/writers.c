@@ -183,7 +183,8 @@ static int32_t *costs_of(const struct model *model) {
     return costs;
 }
 
-/* There is always one, so that every solver takes the formula for an integer program. */
+/* Marks the integer variables. There is always at least one, so that every solver takes the formula
+ * for an integer program. */
 static bool *integers_of(const struct model *model) {
     bool *is_integer = array_new((size_t)model->variables + 2, sizeof *is_integer);
     for (size_t i = 0; is_integer && i <= model->choices.count; i++)
@@ -224,7 +225,7 @@ static ht_status for_each_row(struct linear_writer *writer, row_visitor *visit) 
     return HT_OK;
 }
 
-/* A row needs a term. */
+/* OPB has no empty row, so one with no terms is written with x1. */
 static void write_opb_row(struct linear_writer *writer, size_t number) {
     (void)number;
     const struct linear_row *row = &writer->row;

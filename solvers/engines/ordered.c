@@ -6,7 +6,7 @@
 
 enum { FIRST_REDUCTION = 4000, KEPT_GLUE = 3, DEEPEST_MINIMISATION = 100 };
 
-/* A clause is its size, a count of how lately it was of use, and its literals. */
+/* A clause is stored as its size, a count of how recently it was of use, and its literals. */
 enum { SIZE, USE, HEADER };
 enum { PERMANENT = -1, FRESH = 2 };
 
@@ -50,7 +50,8 @@ struct ordered_state {
     bool is_refuted;
 };
 
-/* Like the libraries, it ends its process when memory runs out. */
+/* This solver runs in a child process. Like the solver libraries, it ends that process when memory
+ * runs out. */
 static void need(bool has_memory) {
     if (has_memory)
         return;

@@ -52,7 +52,7 @@ static uint64_t node_key(uint32_t parent, uint32_t kind) {
     return (uint64_t)parent << KIND_BITS | kind;
 }
 
-/* The root is the child of no node, by no kind. */
+/* The key of the root, which has no parent and no kind. */
 static uint64_t root_key(void) {
     return node_key(NO_KEY, MAX_KINDS);
 }
@@ -93,7 +93,7 @@ static enum queue_verdict known_queues_verdict(const struct known_queues *known,
     return can_win(known, root_key(), queue[0], queue + 1, length) ? QUEUE_WON : QUEUE_UNKNOWN;
 }
 
-/* Once their share of the memory is used up, these do nothing. */
+/* Remembers a winning order, unless the share of memory for that is used up. */
 static ht_status known_queues_add_win(struct known_queues *known, const enum piece *order,
                                       size_t length, ht_error *error) {
     if (is_full(&known->orders))
@@ -127,7 +127,8 @@ struct chance_job {
     struct known_queues known;
 };
 
-/* Each walks through all the queues, and passes over the batches of the others. */
+/* Each worker walks through all the queues, and passes over the batches that belong to the
+ * others. */
 struct chance_worker {
     struct worker worker;
     struct chance_job *job;

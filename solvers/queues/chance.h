@@ -38,8 +38,6 @@ typedef ht_status queue_visitor(void *context, const enum piece *queue, size_t l
 ht_status patterns_walk(const struct pattern_set *patterns, queue_visitor *visit, void *context,
                         ht_error *error);
 
-/* Solves one game for each queue of some patterns. See docs/queues.md. */
-
 struct chance_request {
     const ht_game *game; /* its pieces are ignored */
     const struct pattern_set *patterns;

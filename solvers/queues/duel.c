@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The turns of the adversary, and what is known of each. A turn is a board and the pieces that
- * the player knows, short of the next. With that piece, it is a position. */
+/* The graph of a duel. A turn of the adversary is a board and the pieces that the player knows,
+ * before the adversary adds one. With that piece added, it is a position of the player. */
 
 #define FOR_EVER UINT32_MAX
 
@@ -43,7 +43,7 @@ static inline struct duel_turn *turn_at(const struct duel_graph *graph, uint32_t
     return key_set_data(&graph->turns, turn);
 }
 
-/* One entry of that list. The bounds include its gain. */
+/* One reply of the player. Its bounds include what the reply itself gains. */
 struct duel_reply {
     uint32_t turn; /* or NO_KEY */
     uint32_t gain;
@@ -296,8 +296,9 @@ static ht_status run_round(struct endless_search *search, ht_error *error) {
     return HT_OK;
 }
 
-/* Sets is_endless, or else gives the first turn a finite `most`. Gains must be pieces.
- * After a round in which no turn was lost, every reply that it followed leads to a turn of it. */
+/* Sets is_endless if the player can go on for ever, and otherwise gives the first turn a finite
+ * `most`. The graph must count pieces, not rows. If a round loses no turn, every reply that it
+ * followed leads to a turn of the same round, so those replies are a strategy. */
 static ht_status duel_find_endless(struct duel_graph *graph, ht_error *error) {
     struct endless_search search = {.graph = graph, .has_lost_a_turn = true};
     ht_status status = HT_OK;
@@ -578,7 +579,7 @@ static ht_status strategy_write(struct duel_graph *graph, bool player_wins, FILE
 /* More rows than this are first sought by way of endless play, which clears any number. */
 enum { FEW_ROWS = 16, LOW_BOARD = 8 };
 
-/* In listings of replies. Each probe gets a share of what the search has used so far. */
+/* These count lists of replies. Each probe may use a share of what the search has used so far. */
 enum { FIRST_PAUSE = 1 << 12, LAST_PAUSE = 1 << 22, PROBE_SHARE = 16 };
 
 struct duel_job {
@@ -613,7 +614,7 @@ static ht_status settle_rows(struct duel_graph *graph, struct duel_answer *answe
         answer->player_wins = graph->is_endless;
         if (graph->is_endless)
             return HT_OK;
-        /* If this many cannot be had, no more can. */
+        /* A gain so large that, if it cannot be had, no larger one can. */
         const int64_t too_many = (int64_t)turn_at(graph, FIRST_TURN)->most * MAX_SPAN + 1;
         need = too_many < need ? too_many : need;
     }
@@ -642,8 +643,8 @@ static ht_status probe_higher(struct duel_graph *graph, ht_error *error) {
     return job->is_settled ? HT_NO_RESULT : HT_OK;
 }
 
-/* A player who keeps to the lowest rows and wins, wins. One who loses has lost only if no placement
- * was ever too high. An effort of 0 has no bound. */
+/* Settles the duel with the player kept to the lowest rows. A win there is a real win, but a loss
+ * counts only if no placement was left out for being too high. An effort of 0 means no bound. */
 static ht_status settle_within(struct duel_job *job, int64_t rows, uint64_t effort,
                                ht_error *error) {
     const struct duel_request *request = job->request;

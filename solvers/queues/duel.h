@@ -27,8 +27,6 @@ static inline int32_t duel_window(const struct duel_request *request) {
     return 1 + request->game->rules.hold + request->preview;
 }
 
-/* Play against an adversary who chooses the queue. See docs/queues.md. */
-
 struct duel_answer {
     bool player_wins;
     uint64_t pieces;    /* that a player who loses `survive` can be sure of */

@@ -176,7 +176,8 @@ static int32_t deal_one(const ht_game *game, mpz_ptr dealt) {
     return (int32_t)cells;
 }
 
-/* No play has N rows before enough cells are dealt, and each has them once a boardful more is. */
+/* No play clears N rows before enough cells are dealt, and every play has cleared them once a
+ * boardful more is dealt. Only the steps in between have to look at the board. */
 static void add_steps_for_rows(struct steps_writer *writer, int32_t most_cells) {
     const ht_game *game = writer->game;
     mpz_t missing, dealt, from, to;

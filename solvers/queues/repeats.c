@@ -20,7 +20,8 @@ struct state_notes {
     uint64_t mark; /* the caller's */
 };
 
-/* Of states to explore: the badness in the high half of each entry, and the least first. */
+/* A heap of the states that wait to be explored. The high half of an entry is the badness, so the
+ * best board comes first. */
 typedef ARRAY_OF(uint64_t) state_heap;
 
 struct state_graph {
@@ -153,7 +154,7 @@ static struct edge_range state_graph_edges(const struct state_graph *graph, uint
     return *(const struct edge_range *)key_set_data(&graph->offers, offer);
 }
 
-/* Lists in the stepper the same next states, in the same order. */
+/* Lists the next states again in the stepper, in the same order as their edges. */
 static ht_status state_graph_list(struct state_graph *graph, uint32_t state, uint32_t offered,
                                   ht_error *error) {
     struct board_stepper *stepper = &graph->stepper;
@@ -359,8 +360,9 @@ static struct state_set *new_set(struct set_follower *follower, struct set_orbit
     return &orbit->sets.items[orbit->sets.count - 1];
 }
 
-/* Goes as far as it takes to know the sets after up to that many passes. The same for *orbit.
- * Each set is compared with the one before, and with the last whose number is a power of two. */
+/* Follows passes until it knows the set after any number of them up to `passes`. To notice when the
+ * sets come round, each is compared with the one before, and with the last whose number is a power
+ * of two. *orbit starts zeroed, and the caller releases it even after a failure. */
 static ht_status follow_passes(struct set_follower *follower, const struct repeat *repeat,
                                mpz_srcptr passes, const struct state_set *set,
                                struct set_orbit *orbit) {
@@ -508,7 +510,7 @@ static ht_status trace_step(struct play_tracer *tracer, uint32_t offered,
 static ht_status trace_repeat(struct play_tracer *tracer, const struct repeat *repeat,
                               const struct state_set *set, mpz_srcptr steps);
 
-/* Back through the first `steps` of one pass, which started from that set. */
+/* Traces back through the first `steps` steps of one pass, which started from `set`. */
 static ht_status trace_pass(struct play_tracer *tracer, const struct repeat *repeat,
                             const struct state_set *set, mpz_srcptr steps) {
     const struct repeat_item *items = repeat->body.items;
@@ -545,7 +547,7 @@ static ht_status trace_pass(struct play_tracer *tracer, const struct repeat *rep
     return status;
 }
 
-/* Back through the last of `passes`, which is then one less. */
+/* Traces back through the last of `passes` passes, and lowers that number by one. */
 static ht_status trace_last_pass(struct play_tracer *tracer, const struct repeat *repeat,
                                  const struct set_orbit *orbit, mpz_ptr passes) {
     mpz_sub_ui(passes, passes, 1);

@@ -25,13 +25,12 @@ struct queue_steps {
     bool needs_empty_board;
 };
 
-/* For any goal but tetrises, that the empty play does not meet, on boards of at most `most_cells`.
- * With `plays_all`, for survive instead. Release the queue even after a failure. */
+/* The goal is any but tetrises, and the empty play must not meet it. A board has at most
+ * `most_cells` cells. With `plays_all` the goal is taken to be survive. Release the steps even
+ * after a failure. */
 ht_status queue_steps_make(const ht_game *game, bool plays_all, int32_t most_cells,
                            struct queue_steps *queue, ht_error *error);
 void queue_steps_release(struct queue_steps *queue);
-
-/* Solves a game whose queue repeats, without writing it out. See docs/queues.md. */
 
 struct repeats_request {
     const ht_game *game;

@@ -150,7 +150,8 @@ struct entry_state {
         value; /* the player's: the fewest rows before it; the adversary's: the most gain after */
 };
 
-/* An entry to look at. For the adversary's, the step from another that leads to it. */
+/* An entry that is still to be checked. In the adversary's strategy it also has the step that leads
+ * to it. */
 struct entry_task {
     size_t entry;
     size_t from;

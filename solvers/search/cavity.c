@@ -5,8 +5,9 @@
 #include <string.h>
 #include <xxhash.h>
 
-/* Tiles the band from its first empty cell. Tiles can be played in some order just if they can be
- * taken out one by one, and taking one out never hinders another, so that needs no search. */
+/* The relaxed game. It tiles the band from its first empty cell. Tiles can be played in some order
+ * exactly if they can be taken out one by one, and taking one out never hinders another, so the
+ * order needs no search. */
 
 enum {
     MOST_INDEX_BITS = 17,
@@ -211,7 +212,8 @@ ht_status cavity_judge_ask(struct cavity_judge *judge, const struct cavity *cavi
     return HT_OK;
 }
 
-/* Where the bands begin, from a landing's lowest row. Those that doom most come first. */
+/* The rows at which the bands begin, counted from a landing's lowest row. The bands that most often
+ * rule a landing out come first. */
 static const int32_t band_starts[] = {-3, -1, -5, -9, -7};
 
 enum {
@@ -234,7 +236,8 @@ static size_t rows_of_compartment(const struct opening_packing *packing) {
     return (size_t)packing->usable.height + 2 * (size_t)SPARE_ROWS;
 }
 
-/* Row 0. Bit 0 is the wall on the left. */
+/* The filled cells of a compartment, a word for each row from row 0 up. Bit 0 is the wall on the
+ * left. */
 static uint16_t *filled_rows(const struct compartment_view *view, struct column_run compartment) {
     return view->filter->rows +
            2 * (size_t)compartment.narrow_index * rows_of_compartment(view->packing) + SPARE_ROWS;
@@ -320,7 +323,7 @@ static kind_set kinds_after(const struct compartment_view *view, int32_t pieces)
     return kinds;
 }
 
-/* The landings that the next piece would have, and not be doomed by, if this one were left out. */
+/* The landings of the next piece that would pass the test if the present piece were left out. */
 struct next_piece {
     const struct piece_shapes *piece;
     const struct flood *flood;
@@ -388,8 +391,9 @@ static ht_status survives_in_rows(struct compartment_view *view, const struct ne
     return HT_OK;
 }
 
-/* A landing changes nothing for a place of the next piece, unless it meets one of its bands. So a
- * failure that does not depend on where a stray piece lies is found once for all its places. */
+/* The present landing matters to a place of the next piece only if it meets one of that place's
+ * bands. So a failure that does not depend on the present piece is found once, and serves for all
+ * its landings. */
 static ht_status next_piece_survives(struct compartment_view *view, const struct next_piece *next,
                                      struct landing landing, bool *survives) {
     const struct column_run compartment = view->packing->compartments[landing.x];

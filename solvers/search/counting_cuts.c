@@ -15,7 +15,8 @@ static bool parity_allows(const struct board_position *position, int64_t surplus
         most += left * problem->parities[kind].most;
         differences |= left > 0 ? problem->parities[kind].differences : 0;
     }
-    /* All that they can add is alike modulo each power of two that divides every difference. */
+    /* The surplus must also be right modulo each power of two that divides all the differences
+     * between a piece's choices. */
     return llabs(surplus) <= most && ((most - surplus) & ((differences & -differences) - 1)) == 0;
 }
 

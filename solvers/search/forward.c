@@ -209,8 +209,8 @@ static uint64_t endings_count(const struct board_position *position, int64_t *wo
     return count;
 }
 
-/* All threads walk the same tree. One that finds another at work on a child leaves it for last, by
- * when the table usually has its value, and otherwise joins in. */
+/* The walk. All threads walk the same tree. A thread that finds another at work on a child leaves
+ * that child for last. By then the table usually has its value, and if not, the thread joins in. */
 
 enum {
     WORK_OF_POSITION = 16,
@@ -317,7 +317,8 @@ static ht_status open_frame(struct forward_worker *worker) {
     if (counts_forbid_win(position))
         return HT_OK;
     worker->positions++;
-    /* Where most plays meet again, the table saves more than the batches do. */
+    /* The batches use no table. Where most plays lead to the same boards, the table saves more than
+     * they do. */
     if (worker->findings->quest == QUEST_COUNT && 2 * worker->hits <= worker->lookups &&
         endings_suit(position)) {
         mpz_set_ui(frame->wins, endings_count(position, &worker->base.work));
@@ -523,7 +524,7 @@ void forward_restart(struct forward *forward) {
     }
 }
 
-/* A long greedy play is cut short, so that its beginning is reported soon. */
+/* A long greedy play is cut short, so that its beginning can be reported soon. */
 enum { LEAST_EXTENSION = 1024 };
 
 static int64_t value_of(const struct board_position *position) {

@@ -146,8 +146,6 @@ struct forward_worker {
     bool finished; /* then frames[0].wins is the answer, and `play` has any win of QUEST_ONE */
 };
 
-/* The search that plays the pieces in order. It takes any game. */
-
 struct forward;
 
 /* NULL when out of memory. */

@@ -116,7 +116,8 @@ static ht_status grow(struct frontier *frontier, const struct engine_task *task,
         TRY(go_to(frontier, i, error));
         if (!task->optimize && position_wins(&frontier->position))
             return report(frontier, task, i, error);
-        /* An empty board may be the best, and no longer play stands for it. */
+        /* If the board is empty, this beginning may itself be the best play, so it needs a part of
+         * its own. */
         if (frontier->position.depth < frontier->problem.horizon &&
             !(task->optimize && i > 0 && is_perfect(&frontier->position)))
             TRY(expand(frontier, i, error));

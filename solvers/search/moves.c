@@ -99,9 +99,10 @@ struct placement landing_placement(const struct piece_shapes *piece, struct land
     return placement;
 }
 
-/* A level is the number of moves used under agility N, and whether the piece has dropped under
- * hard-drop. Each level has a plane of the corners seen, and one of those not yet moved on from.
- * The flood works on the highest row that has any, so most rows are visited about once. */
+/* The flood works in levels. Under agility N a level is the number of moves used, and under
+ * hard-drop it is whether the piece has dropped. Each level has one plane of bits for the corners
+ * that were seen, and one for those whose moves are still to be made. The highest such row goes
+ * first, so most rows are visited about once. */
 
 enum { WORDS_OF_WIDE_ROW = 32, ROWS_BETWEEN_CHECKS = 256, WORDS_CLEARED_AT_ONCE = 1 << 20 };
 
@@ -338,7 +339,7 @@ ht_status flood_run(struct flood *flood, const struct grid *board, const struct 
     flood->margin = greater(piece->turn_down, piece->turn_up);
     flood->floor =
         narrow ? sealed_floor(board, piece, NARROW) : sealed_floor(board, piece, board->words);
-    /* The entry itself may lie beneath a seal. */
+    /* The piece may enter beneath the row that it could not pass from above. */
     flood->floor = low.height - piece->entry_depth < flood->floor ? 0 : flood->floor;
     flood->top = sky_is_reached               ? board->stack + piece->turn_down - 1
                  : run.agility == AGILITY_20G ? board->stack + piece->turn_up
@@ -445,7 +446,8 @@ static bool reached_whole_floor(const struct flood *flood, const struct piece_sh
     return true;
 }
 
-/* Flies the piece over empty boards. First shifts are taken whatever lies below. */
+/* Finds out how much sky lets the piece reach every column and orientation, by flying it over empty
+ * boards. A turn's first shift is taken whatever lies below, so the result holds over any stack. */
 ht_status piece_shapes_prepare(struct piece_shapes *piece, struct landing_finder *finder,
                                enum piece kind, int32_t width, ht_error *error) {
     const enum agility agility = finder->flood.rules.agility;

@@ -8,7 +8,8 @@
 /* Until a row vanishes the board only fills, so a piece can use only cells that its kind can reach
  * now, and a row can vanish only once each of its empty cells is usable by a kind that has come. */
 
-/* The floods are skipped while they do not pay, but for one position in IDLE_PERIOD. */
+/* This cut needs floods, which are slow. While they cost more than they save, they are made for
+ * only one position in IDLE_PERIOD. */
 enum { MOST_DEBT = 256, MOST_CREDIT = 1 << 16, REWARD = 24, IDLE_PERIOD = 64 };
 
 SPECIALIZED void mark_usable(uint64_t *usable, const struct flood *flood, size_t words,
@@ -30,7 +31,7 @@ SPECIALIZED void mark_usable(uint64_t *usable, const struct flood *flood, size_t
     }
 }
 
-/* These mark, in room->usable, the cells within the stack that some pieces can reach. */
+/* Clears room->usable, which marks the cells within the stack that some piece can reach. */
 static ht_status room_clear(struct room *room, const struct grid *board, ht_error *error) {
     const size_t size = (size_t)board->stack * board->words;
     if (!ARRAY_RESERVE(&room->usable, size + 1))
@@ -49,7 +50,8 @@ static ht_status room_add_usable(struct room *room, struct flood *flood, const s
     return HT_OK;
 }
 
-/* -1 if a row could be filled. */
+/* Counts the usable cells. Returns -1 if they could fill a row, since the cut then does not
+ * apply. */
 static int64_t count_usable(const uint64_t *usable, const struct board_position *position) {
     const struct grid *board = &position->board;
     int64_t total = 0;
@@ -139,7 +141,7 @@ static int compare_blocks(const void *first, const void *second) {
     return (a->first > b->first) - (a->first < b->first);
 }
 
-/* The nearest cell last. */
+/* Sorts the edges so that the one to the nearest cell is last. */
 static int compare_open_edges(const void *first, const void *second) {
     const struct open_edge *a = first;
     const struct open_edge *b = second;

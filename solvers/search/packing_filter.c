@@ -84,8 +84,8 @@ static size_t balance_trim(struct balance *balance, struct weighed_edge *edges, 
     return count - first_kept;
 }
 
-/* Cavities are judged only after more work than most games take. New verdicts may then have a small
- * share of the work, and what they are thought to have saved. */
+/* Cavities are slow to judge, so that starts only after more work than most games take. From then
+ * on they may use a small share of the work, plus what they are thought to have saved. */
 enum { WORK_BEFORE_CAVITIES = 1 << 21, SHARE_OF_CAVITIES = 8, POSITIONS_SPARED = 64 };
 
 static size_t words_of_kind(const struct grid *board) {
@@ -244,7 +244,8 @@ ht_status packing_filter_apply(struct packing_filter *filter, const struct board
                                  cavities_suit(problem);
     if (judges_cavities)
         TRY(judge_cavities(filter, position, finder, work, error));
-    /* The tilings cost the most, and can wait until there is a choice. */
+    /* Trimming the tilings costs the most, so it waits until there is more than one landing to
+     * choose from. */
     filter->lists[depth + 1] = filter->lists[depth];
     if (finder->landings.count <= (judges_cavities ? 1 : 0))
         return HT_OK;

@@ -40,8 +40,8 @@ struct problem {
     int32_t threads;
     uint64_t thread_memory; /* for each of a thread's board, move generator and stack */
 
-    /* The aim: see aim.h. `pieces` and `height` are survival with fewer pieces or a lower roof.
-     * GOAL_CLEAR has one number of rows to clear, and GOAL_PERFECT a range. */
+    /* The aim, which problem_aim sets. `pieces` and `height` become survival with fewer pieces or a
+     * lower roof. GOAL_CLEAR has one number of rows to clear, and GOAL_PERFECT has a range. */
     enum goal goal;
     int64_t target;       /* the least rows or tetrises */
     int64_t most_rows;    /* that can vanish in a play that empties the board */

@@ -6,8 +6,6 @@
 #include "solvers/engine.h"
 #include "solvers/search/problem.h"
 
-/* What the search can do beyond search_engine. */
-
 /* `cuts` is a set of enum cut, which changes no answer. */
 ht_status search_solve(const struct engine_task *task, uint32_t cuts, ht_error *error);
 

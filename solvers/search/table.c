@@ -77,7 +77,8 @@ struct rehash_worker {
     size_t end;
 };
 
-/* The index is the top of the key, so each old bucket spreads over new ones of its own. */
+/* A bucket's index is the top bits of the key. So each old bucket spreads over new buckets that no
+ * other shares, and threads need no lock. */
 static void move_entries(void *argument) {
     struct rehash_worker *mover = argument;
     const uint32_t growth = mover->to->index_bits - mover->from->index_bits;
@@ -109,7 +110,8 @@ static ht_status move_all(const struct position_table *from, const struct positi
 }
 
 ht_status table_grow(struct position_table *table, int32_t threads, ht_error *error) {
-    /* The last step is a whole one, so that the old table takes little room beside the new. */
+    /* The table's last growth is by the full factor, so that the old table takes little room beside
+     * the new one. */
     const uint32_t growth =
         (table->most_index_bits - table->index_bits) % GROWTH_BITS ? 1 : GROWTH_BITS;
     const struct position_table grown = {.buckets = allocate_buckets(table->index_bits + growth),

@@ -145,7 +145,8 @@ static void add_slots(struct tile_set *set, const struct problem *problem) {
             set->queue[*turn] = (uint8_t)set->slot_count;
         }
         set->pool |= present | (uint64_t)count * unit;
-        /* It has (cells + surplus) / 2 cells in even columns. A spare piece could be any. */
+        /* A piece has (cells + surplus) / 2 cells in even columns. If a piece is to spare, it could
+         * be any, and parity tells nothing. */
         const struct column_parity parity = problem->parities[kind];
         if (parity.differences & 2 || problem->pool > problem->least_pieces)
             set->free_kinds |= present;
@@ -506,7 +507,8 @@ static ht_status hold_order_play(struct hold_order *order, int32_t count,
     return finish(order, start(order, count), play, legal);
 }
 
-/* Every thread lays the first tiles, and then takes only the branches whose tickets it draws. */
+/* Every thread lays the first few tiles. It then draws numbered tickets, and goes down only the
+ * branches with those numbers. */
 enum { SHARED_TILES = 3, WORK_OF_TILE = 3, WORK_OF_PLAY = 60 };
 
 /* The choice of one tile. */

@@ -57,8 +57,8 @@ struct outcome {
 /* Outcomes come from the lowest up, with their rows numbered as before any of them. */
 void trace_settle(struct trace *trace, const struct outcome *outcomes, size_t count);
 
-/* The run-length board: upright strips side by side, each a rope. A piece costs time only in the
- * strips that it meets, and what repeats in one strip is not hidden by what does not in another. */
+/* The compressed board is a row of upright strips, each a rope. A piece costs time only in the
+ * strips that it meets, and a strip that repeats is not hidden by one that does not. */
 
 struct strip {
     struct rope *rows;
@@ -132,9 +132,6 @@ void strips_mend_top(struct striped_board *board, const struct trace *trace);
 /* Adds the rows [from, to) to a board of the same width, and to `rows`. */
 ht_status strips_export(struct striped_board *board, mpz_srcptr from, mpz_srcptr to,
                         struct board *whole, struct repeat_builder *rows, ht_error *error);
-
-/* Proves that a stretch of play repeats, and works out the board after many more of it. This is
- * the theorem of docs/skipping.md, and nothing else in the cycle finder needs to be trusted. */
 
 /* A stretch that has been played, and a guess at how it goes on. */
 struct played_stretch {

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* For the files that implement rope.h: making nodes, and changing them in place. */
-
 /* The memory of ropes. */
 
 enum { STEPS_BETWEEN_POLLS = 256 };
@@ -633,8 +631,8 @@ static mpz_srcptr smaller(mpz_srcptr a, mpz_srcptr b) {
     return inline_cmp(a, b) < 0 ? a : b;
 }
 
-/* Finds the two powers that vouch for the longest `span`, at most `room`, once the next `sample`
- * rows agree. The span is 0 if no two save anything. */
+/* Finds the two powers that show the longest `span` of rows to be equal, at most `room`, once the
+ * next `sample` rows are seen to agree. The span is 0 if no two powers save any work. */
 static void choose_powers(struct matching *matching, mpz_srcptr room, mpz_ptr sample,
                           mpz_ptr span) {
     const struct rope_spot *a = &matching->spots[0];

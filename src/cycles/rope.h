@@ -6,10 +6,6 @@
 
 #include "game/repeat.h"
 
-/* A sequence of any length of rows, each up to 64 cells wide, as a balanced tree whose leaves are
- * short blocks and whose nodes either join two ropes or repeat one. Ropes share their parts.
- * NULL is the empty rope. */
-
 enum { LEAF_ROWS = 32 };
 
 /* What some ropes have in common. Running out of memory sets `failed`, after which every call is

@@ -309,7 +309,8 @@ void strips_mend_top(struct striped_board *board, const struct trace *trace) {
 
 /* Puts the strips together again, as a repeat tree of whole rows. */
 
-/* Among many strips some leaf ends at nearly every row, and each look for a period takes long. */
+/* Rows are written out at least this many at a time. With many strips some leaf ends at nearly
+ * every row, and looking for a period there each time would be slow. */
 enum { LEAST_ROWS_AT_ONCE = 8 };
 
 struct exporter {

@@ -45,7 +45,7 @@ ht_status board_list_cells(const struct board *board, const ht_limits *limits, i
     const bool counted = board_filled_cells(board, filled);
     const double total = big_estimate(filled);
     mpz_clear(filled);
-    /* An empty row takes no memory, but it takes a step. */
+    /* An empty row takes no memory but does take time, so the limits are polled. */
     TRY(limits_check_size(limits, (total + big_estimate(board->rows->length)) * 2 * sizeof **cells,
                           "as a list of cells, the board", error));
     int64_t *list = counted ? array_new((size_t)total, 2 * sizeof *list) : NULL;

@@ -8,8 +8,6 @@
 #include "rules/rules.h"
 #include <hardtris/game.h>
 
-/* A game as its file gives it, repeats and all. */
-
 struct meta_line {
     char *key; /* in lower case */
     char *value;
@@ -45,8 +43,6 @@ bool game_add_meta(ht_game *game, const char *key, const char *value);
 const struct meta_line *game_meta_line(const ht_game *game, const char *key);
 
 void game_remove_meta(ht_game *game);
-
-/* A game written out in full, with machine integers. */
 
 struct expanded_game {
     struct grid board;

@@ -126,7 +126,8 @@ ht_status move_generator_failure(const struct move_generator *generator, ht_erro
     return FAIL_NO_MEMORY(error);
 }
 
-/* Filed under the piece's first cell, which is on the board. */
+/* A pose is filed under the piece's first cell, since that is on the board even where its (x, y) is
+ * not. */
 static uint16_t *marks_of(const struct move_generator *generator, struct pose pose) {
     const struct offset first =
         generator->rules.rotation->cells[generator->piece][pose.orientation][0];

@@ -200,7 +200,7 @@ void route_write(const struct route *route, struct rules rules, int32_t width, i
         certificate_add_move(builder, (enum move_kind)route->moves[i].kind, route->moves[i].count);
 }
 
-/* The long drop joins the first one that ends this far below the ceiling, if it can. */
+/* If it can, the long drop is joined to the first drop that ends this far below the ceiling. */
 enum { SEAM_DEPTH = 12 };
 
 enum { DROPS_BETWEEN_CHECKS = 1 << 16, CEILING_STEP = 8 };

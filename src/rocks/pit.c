@@ -165,7 +165,7 @@ static ht_status make_room(struct pit *pit, int64_t rocks, ht_error *error) {
     if (needed <= pit->capacity)
         return HT_OK;
     const int64_t capacity = needed + needed / 2;
-    /* Twice, since whoever looks for a cycle holds a copy of the rows. */
+    /* The rows count twice, since the search for a cycle holds a copy of them. */
     TRY(limits_check_size(pit->limits, 2 * (double)capacity * (double)pit->stride,
                           "the part of the tower that rocks can reach", error));
     uint8_t *cells = realloc(pit->cells, (size_t)capacity * pit->stride);

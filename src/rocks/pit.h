@@ -6,8 +6,6 @@
 #include "base/limits.h"
 #include "formats/bitmap.h"
 
-/* The rules of a game of falling rocks. See docs/rocks.md. */
-
 enum {
     MAX_ROCK_SIZE = 32,
     MAX_ROCK_KINDS = 10000,

@@ -196,7 +196,8 @@ static ht_status search_a_little(struct tower *tower, int64_t goal, ht_error *er
     const struct checkpoint *point = &tower->checkpoint;
     const int64_t jet_count = (int64_t)pit->game->jet_count;
     if (point->lifetime == 0) {
-        /* A long pattern has usually forgotten the floor by now. */
+        /* Early rocks still feel the floor. After a quarter of a long pattern they usually no
+         * longer do. */
         TRY(pit_run(pit, goal, jet_count / 4, error));
         return pit->rocks < goal ? move_checkpoint(tower, error) : HT_OK;
     }

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The conditions of the theorem in docs/rocks.md, one by one. */
-
 #define MOST_ROCKS_TO_CHECK INT64_C(10000000000)
 
 /* How things stood at the start of the period. */

@@ -138,9 +138,10 @@ static struct sky_moves sky_moves_of(const struct rotation_system *rotation, enu
     return moves;
 }
 
-/* Whether all high skies give the same placements. A piece that can climb may fetch an orientation
- * from the stack or the ceiling, unless the sky has them all. One that can sink by turns alone
- * meets the stack, under hard-drop, in a way that depends on where it began. */
+/* Whether all high skies give the same placements. They may not if a piece can climb, since it
+ * could then reach an orientation only near the stack or the ceiling; that is harmless if it
+ * reaches them all in the open sky. Under hard-drop they may not if it can sink by turns alone,
+ * since where it meets the stack then depends on where it began. */
 static bool high_skies_are_alike(const struct sky_moves *moves, struct rules rules, enum piece kind,
                                  int32_t width) {
     bool climbs = false;
@@ -167,8 +168,9 @@ struct sky_needs sky_needs_of(struct rules rules, enum piece kind, int32_t width
     const struct sky_moves moves = sky_moves_of(rules.rotation, kind, width);
     if (!high_skies_are_alike(&moves, rules, kind, width))
         return (struct sky_needs){ENDLESS_SKY, ENDLESS_SKY};
-    /* A kick at each end. If turns are not level, each end also has a kick that is only tried, and
-     * three turns away from it and three back. */
+    /* The rows that are needed at the top and the bottom of the sky. Each end needs room for a
+     * kick. If turns move the piece up or down, each also needs room for a kick that is only tried,
+     * and for three turns away from it and three back. */
     const int32_t ends = moves.span + (moves.level ? 2 : 16) * moves.kick + 4;
     const int32_t crossing = agility_is_counted(rules.agility)
                                  ? (width + 3 * (moves.detour + 1)) / (int32_t)rules.agility + 2

@@ -25,7 +25,8 @@ struct rule_bounds rule_bounds_of(const struct rotation_system *rotation, kind_s
 
 /* How much of the sky above the stack can matter to a piece. docs/search.md has the argument. */
 
-/* No sky is cut lower than this: formulas and tokens are then the same for all small pieces. */
+/* No sky is cut lower than this, so that formulas and trajectories do not depend on the size of
+ * small pieces. */
 enum { LEAST_SKY = 24 };
 
 /* No number of rows is known to be enough. */

@@ -247,7 +247,7 @@ extern const char dominoes_rules[], trominoes_rules[], pentominoes_rules[];
 const char *const rotation_names[ROTATION_COUNT] = {"instant", "srs", "nes", "srs+"};
 const char *const piece_set_names[PIECE_SETS] = {"dominoes", "trominoes", "pentominoes"};
 
-/* Written once, before anyone can see them. */
+/* These are written once, before any thread can read them. */
 static struct rotation_system systems[ROTATION_COUNT];
 static pthread_once_t systems_once = PTHREAD_ONCE_INIT;
 

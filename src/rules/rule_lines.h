@@ -45,8 +45,6 @@ struct table_lines {
     int32_t entry_x;
 };
 
-/* The lines of a header that give the rules: those of a game, a construction or a rules file. */
-
 /* For "expected ...". */
 #define RULE_KEYWORDS "rotation, agility, set, piece, kicks, entry, hold"
 

@@ -7,9 +7,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* A rotation system: the cells of each kind of piece, and one table of what every move does.
- * See docs/rules.md. */
-
 /* A kind is a letter. The other nineteen follow these, in the order of the alphabet. */
 enum piece { PIECE_I, PIECE_O, PIECE_T, PIECE_J, PIECE_L, PIECE_S, PIECE_Z, LAST_PIECE = 25 };
 
@@ -109,8 +106,6 @@ enum move_kind turn_between(int32_t from, int32_t to);
  * turns. */
 void rotation_set_piece(struct rotation_system *rotation, enum piece piece, uint32_t cell_count,
                         const struct offset *cells);
-
-/* The rule set that every verifier, engine and picture reads, and the goals. See docs/model.md. */
 
 enum { MAX_AGILITY = 9 };
 

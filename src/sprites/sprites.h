@@ -5,8 +5,6 @@
 #include "base/array.h"
 #include "formats/bitmap.h"
 
-/* Sprites that move at constant speed. See docs/collide.md. */
-
 /* With these, no position and no difference of two overflows. */
 #define MAX_STEP INT64_C(1000000000000)
 #define MAX_POSITION INT64_C(1000000000000)

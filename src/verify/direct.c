@@ -134,8 +134,6 @@ static enum reason referee_fly(struct referee *referee, const ht_certificate *ce
     return room_below(referee, referee->pose) == 0 ? REASON_NONE : REASON_UNSUPPORTED;
 }
 
-/* The direct back end: write the game out in full, and play the certificate token by token. */
-
 /* The tokens to check, and the pieces that they meet. */
 struct token_list {
     size_t *tokens;

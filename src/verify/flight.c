@@ -294,8 +294,8 @@ static void touch(struct skipping_flight *flight, mpz_srcptr y) {
     trace_touch(flight->field->board.trace, flight->low, flight->high);
 }
 
-/* The same for the columns around these x. Before a fall there is no need: each stretch then reads
- * the very same cells of any strip that it does not change. */
+/* Records that the play depends on the columns around these x. Before a fall there is no need,
+ * since each stretch then reads the very same cells of any strip that it does not change. */
 static void involve(struct skipping_flight *flight, int32_t left, int32_t right) {
     if (flight->has_fallen && flight->field->board.trace)
         strips_involve(&flight->field->board, view_reach(&flight->view, left, right));

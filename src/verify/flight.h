@@ -8,7 +8,7 @@
 #include "rules/bounds.h"
 #include "verify/verify.h"
 
-/* The cells around a piece in flight, copied out of the run-length board. */
+/* The cells around a piece in flight, copied out of the compressed board. */
 
 enum { MAX_PIECE_SPAN = 2 * MAX_OFFSET + 1, VIEW_ROWS = 64 };
 
@@ -62,8 +62,9 @@ struct leg {
 
 enum heading { HEADING_LEFT, HEADING_RIGHT, HEADING_DOWN };
 
-/* Counting from 1, entry n also has a box around the last 2^k legs, where 2^k divides n and
- * 2^(k+1) does not. A search can so pass over the long parts of a trail that lie elsewhere. */
+/* Entry n, counting from 1, also has a box around the last 2^k legs, where 2^k is the largest power
+ * of two that divides n. With these, a search passes quickly over the long parts of a trail that
+ * lie elsewhere. */
 struct trail_entry {
     struct leg leg;
     struct leg box;
@@ -78,8 +79,6 @@ struct trail {
 
 /* Roughly, if its numbers have that many limbs. */
 size_t trail_bytes(const struct trail *trail, size_t limbs);
-
-/* Flies and fixes one piece on the run-length board, and tells the trace what it touched. */
 
 /* The board starts with this many full rows, so row y of the game is its row y + FLOOR_ROWS. No
  * table lets a piece's y, or a row that it touches, lie under them. */

@@ -240,8 +240,7 @@ static bool piece_order_advance(struct piece_order *order, mpz_srcptr end) {
     return true;
 }
 
-/* The skipping back end, which users know as `rocks`: plays the certificate on a run-length board,
- * and passes over proved cycles. */
+/* The play itself. */
 
 enum { WORK_BETWEEN_POLLS = 32, USUAL_STRIP_SHIFT = 6 };
 

@@ -8,8 +8,6 @@
 #include <hardtris/cells.h>
 #include <hardtris/verify.h>
 
-/* What a back end is asked, and what it answers. */
-
 enum reason {
     REASON_NONE,
     REASON_TOO_MANY_PIECES,
@@ -47,7 +45,7 @@ struct verify_request {
     /* If not 0, the verdict's board need only have its true height, and its true rows this near to
      * the piece at fault, or else to its top. The whole of a wide board can be very large. */
     uint32_t rows_near_fault;
-    /* For tests: if not 0, strips of the run-length board are 2 to this power wide, at most 64. */
+    /* For tests: if not 0, strips of the compressed board are 2 to this power wide, at most 64. */
     int32_t strip_shift;
 };
 

@@ -1,18 +1,36 @@
 """What every command-line test uses."""
 
+import atexit
 import csv
 import json
 import os
+import re
+import shutil
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-CASES = ROOT / "tests" / "cases"
 HARDTRIS = os.environ.get("HARDTRIS", str(ROOT / "build" / "hardtris"))
 # A sanitized build cannot start under a cap on its address space.
 SANITIZED = "ASAN_OPTIONS" in os.environ
+
+
+def unpack_cases():
+    """A copy of tests/cases in which each NAME.cases has become the folder NAME."""
+    cases = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, cases)
+    shutil.copytree(ROOT / "tests" / "cases", cases, dirs_exist_ok=True)
+    for pack in sorted(cases.glob("*.cases")):
+        (cases / pack.stem).mkdir()
+        _, *parts = re.split(r"\n==> (.*) <==\n", pack.read_text(encoding="utf-8"))
+        for name, text in zip(parts[::2], parts[1::2]):
+            (cases / pack.stem / name).write_text(text, encoding="utf-8")
+    return cases
+
+
+CASES = unpack_cases()
 
 
 def table(path):

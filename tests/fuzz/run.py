@@ -12,14 +12,16 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 from pathlib import Path
+from runpy import run_path
 
 ROOT = Path(__file__).resolve().parents[2]
+CASES = run_path(str(ROOT / "tests" / "cli" / "harness.py"))["CASES"]
 RELEASED = ROOT / "tests" / "released"
 QUICK_RUNS = 3000
 LEAST_LENGTH = 4096
 
 CONSTRUCTIONS = ["reductions/constructions/*.construction", "tests/cases/gadgets/*.construction"]
-RULES = ["tests/cases/rules/*.game"]
+RULES = ["rules/*.game"]
 
 
 def answers(*solvers):
@@ -33,7 +35,7 @@ READERS = {
     "certificate": ("small.cert", ["tests/released/1/small.out", "tests/released/1/reduced.cert"], "show small.game small.cert"),
     "rules": ("rules/verify-all-verified.game", RULES,
               "verify rules/verify-all-verified.game rules/verify-all-verified.cert --backend both"),
-    "rules-certificate": ("rules/verify-all-verified.cert", ["tests/cases/rules/*.cert"],
+    "rules-certificate": ("rules/verify-all-verified.cert", ["rules/*.cert"],
                           "verify rules/verify-all-verified.game rules/verify-all-verified.cert --backend both"),
     "rules-search": ("rules/all-rows.game", RULES, "solve rules/all-rows.game --engine search"),
     "rules-formula": ("rules/all-rows.game", RULES, "encode rules/all-rows.game"),
@@ -90,7 +92,7 @@ def binary_proof(text):
 def gather_files(files):
     for release in RELEASED.iterdir():
         shutil.copytree(release, files, dirs_exist_ok=True)
-    shutil.copytree(ROOT / "tests" / "cases" / "rules", files / "rules", dirs_exist_ok=True)
+    shutil.copytree(CASES / "rules", files / "rules", dirs_exist_ok=True)
     shutil.copy(ROOT / "src" / "rules" / "builtin" / "srs.rules", files)
     (files / "pigeons.cnf").write_text(pigeons(holes=4), encoding="ascii")
     subprocess.run(["picosat", "-R", "text.drat", "pigeons.cnf"], cwd=files, stdout=subprocess.DEVNULL, check=False)
@@ -107,7 +109,7 @@ def fuzz(name, build, seconds):
         corpus.mkdir()
         seeds = [files / file]
         for pattern in patterns:
-            seeds += sorted(ROOT.glob(pattern)) or sys.exit(f"{name}: no seed matches {pattern}")
+            seeds += sorted(ROOT.glob(pattern)) or sorted(CASES.glob(pattern)) or sys.exit(f"{name}: no seed matches {pattern}")
         for number, seed in enumerate(seeds):
             shutil.copy(seed, corpus / str(number))
         longest = max(LEAST_LENGTH, *(seed.stat().st_size for seed in seeds))

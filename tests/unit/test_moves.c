@@ -3,17 +3,29 @@
 #include "tests/support/plain_player.h"
 #include "tests/support/support.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void check_solve_case(const char *folder, const char *name, const char *answer,
+/* The text of one file in a pack of tests/cases. The caller frees it. */
+static char *file_in_pack(const char *pack, const char *name, const char *ending) {
+    char heading[64];
+    snprintf(heading, sizeof heading, "==> %s%s <==\n", name, ending);
+    const char *start = strstr(pack, heading);
+    assert_non_null(start);
+    start += strlen(heading);
+    const char *end = strstr(start, "\n==> ");
+    return strndup(start, end ? (size_t)(end - start) : strlen(start));
+}
+
+static void check_solve_case(const char *pack, const char *name, const char *answer,
                              const char *count, const char *optimum) {
-    char path[64];
-    snprintf(path, sizeof path, "tests/cases/%s/%s.game", folder, name);
+    char *text = file_in_pack(pack, name, ".game");
     ht_error error;
     ht_game *game = NULL;
     struct expanded_game expanded;
-    assert_ok(ht_game_read(path, NULL, &game, &error));
+    assert_ok(ht_game_parse(text, strlen(text), name, &game, &error));
+    free(text);
     assert_ok(game_expand(game, NULL, &expanded, &error));
     const struct plain_answer found = plain_play(&expanded);
     assert_int_equal(found.winnable, strcmp(answer, "sat") == 0);
@@ -25,22 +37,27 @@ static void check_solve_case(const char *folder, const char *name, const char *a
     ht_game_free(game);
 }
 
-static int check_solve_cases(const char *folder, const char *path) {
-    FILE *table = fopen(path, "r");
+static int check_solve_cases(const char *path, const char *name) {
+    char *pack = NULL;
+    assert_true(g_file_get_contents(path, &pack, NULL, NULL));
+    char *text = file_in_pack(pack, name, ".tsv");
+    FILE *table = fmemopen(text, strlen(text), "r");
     assert_non_null(table);
     char fields[4][32];
     int rows = 0;
     while (fscanf(table, "%31s %31s %31s %31s", fields[0], fields[1], fields[2], fields[3]) == 4)
         if (rows++ > 0)
-            check_solve_case(folder, fields[0], fields[1], fields[2], fields[3]);
+            check_solve_case(pack, fields[0], fields[1], fields[2], fields[3]);
     fclose(table);
+    free(text);
+    g_free(pack);
     return rows - 1;
 }
 
 static void the_plain_player_gives_the_known_answers(void **state) {
     (void)state;
-    assert_int_equal(check_solve_cases("solve", "tests/cases/solve/expected.tsv"), 48);
-    assert_int_equal(check_solve_cases("rules", "tests/cases/rules/solve.tsv"), 50);
+    assert_int_equal(check_solve_cases("tests/cases/solve.cases", "expected"), 48);
+    assert_int_equal(check_solve_cases("tests/cases/rules.cases", "solve"), 50);
 }
 
 static void the_verifier_follows_each_generated_trajectory_to_its_placement(void **state) {
