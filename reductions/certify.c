@@ -1,35 +1,17 @@
 /* Finds the intended play of a reduced game. It is sought on a small instance, repeated for the
  * real numbers, and verified. */
 #include "formats/instance_file.h"
-#include "game/certificate.h"
 #include "reductions/play.h"
 #include "reductions/reduction.h"
-#include "verify/verify.h"
 
 #include <string.h>
-
-enum play_check {
-    PLAY_MUST_WIN,
-    PLAY_MAY_STOP, /* the buckets may be uneven: it ends before its first illegal token */
-};
-
-/* The game is the raw one of the instance. HT_NO_RESULT, with the line and the cause, if no play
- * is found, which does not prove that there is none. The caller frees *certificate. */
-struct play_request {
-    const struct construction *construction;
-    const ht_instance *instance;
-    mpz_srcptr reservoir; /* may be NULL */
-    const ht_game *game;
-    const size_t *bucket_of; /* each number's */
-    enum play_check check;
-    const ht_limits *limits;
-};
 
 /* Work and not seconds, so that the same input gives the same play on every machine. */
 enum { SEARCH_WORK = 100000000, WORK_FOR_A_CELL = 4000, MOST_OFFERS = 4 };
 
 struct play_search {
-    const struct play_request *request;
+    const ht_limits *limits;
+    bool may_stop; /* the buckets may be uneven, so it ends before its first illegal token */
     struct filling real;
     struct sample whole; /* the real game written out, where tokens are found one by one */
     bool is_stepwise;
@@ -77,15 +59,14 @@ static ht_status cut_short(ht_certificate *certificate, mpz_ptr length, ht_error
 
 /* Keeps the certificate only if it is what was asked for. */
 static ht_status check(struct play_search *search) {
-    const struct play_request *request = search->request;
     if (!search->certificate)
         return HT_OK;
     ht_verdict *verdict = NULL;
-    ht_status status = ht_verify(request->game, search->certificate, "skipping", request->limits,
+    ht_status status = ht_verify(search->real.game, search->certificate, "skipping", search->limits,
                                  &verdict, search->error);
-    if (status == HT_OK && request->check == PLAY_MAY_STOP)
+    if (status == HT_OK && search->may_stop)
         status = cut_short(search->certificate, verdict->pieces, search->error);
-    if (status != HT_OK || (request->check == PLAY_MUST_WIN && !ht_verdict_verified(verdict))) {
+    if (status != HT_OK || (!search->may_stop && !ht_verdict_verified(verdict))) {
         ht_certificate_free(search->certificate);
         search->certificate = NULL;
     }
@@ -109,8 +90,8 @@ static ht_status write_as_far_as_it_goes(struct play_search *search, const struc
         plan_run_all(&(struct plan_run){plan, &search->real, play_by_rote, NULL, &rehearsal});
     if (status == HT_OK)
         status = rehearsal.failed ? FAIL_NO_MEMORY(search->error)
-                                  : write_stepwise(&rehearsal, search->request->limits,
-                                                   &search->certificate, search->error);
+                                  : write_stepwise(&rehearsal, search->limits, &search->certificate,
+                                                   search->error);
     rehearsal_release(&rehearsal);
     return status;
 }
@@ -118,7 +99,7 @@ static ht_status write_as_far_as_it_goes(struct play_search *search, const struc
 static ht_status take_plan(void *context, struct plan *plan, const struct rehearsal *rehearsal,
                            bool *is_over) {
     struct play_search *search = context;
-    const ht_limits *limits = search->request->limits;
+    const ht_limits *limits = search->limits;
     search->has_won_sample = true;
     if (!search->is_stepwise)
         TRY(write_repeated(plan, rehearsal, &search->real, limits, &search->certificate,
@@ -140,7 +121,7 @@ static ht_status search_sample(struct play_search *search, const struct sample *
                                    .may_unroll = may_unroll,
                                    .work = SEARCH_WORK +
                                            (layout->lies_down ? cells * WORK_FOR_A_CELL : 0),
-                                   .limits = search->request->limits,
+                                   .limits = search->limits,
                                    .offer = take_plan,
                                    .context = search};
     /* Straight routes are far quicker to try, and under hard drops there are no others. */
@@ -189,7 +170,7 @@ static ht_status search_whole_game(struct play_search *search) {
     search->is_stepwise = true;
     ht_status status =
         sample_init(&search->whole, &search->real, SAMPLE_REAL, &made, search->error);
-    const bool may_stop = search->request->check == PLAY_MAY_STOP;
+    const bool may_stop = search->may_stop;
     if (status == HT_OK && made && (may_stop || search->real.layout->lies_down))
         status = search_own_sample(search, search->real.construction, SAMPLE_LONG);
     if (status == HT_OK && made && !may_stop && !search->certificate)
@@ -218,14 +199,16 @@ static ht_status explain_failure(const struct play_search *search) {
     return HT_NO_RESULT;
 }
 
-static ht_status intended_play(const struct play_request *request, ht_certificate **certificate,
-                               ht_error *error) {
+/* HT_NO_RESULT, with the line and the cause, if none is found. There may still be one. */
+static ht_status intended_play(const struct reduction *reduction, const ht_game *game,
+                               const ht_groups *groups, bool may_stop, const ht_limits *limits,
+                               ht_certificate **certificate, ht_error *error) {
     struct bucket_layout layout;
-    bucket_layout_init(&layout, request->construction, request->instance, request->reservoir);
-    struct play_search search = {.request = request,
-                                 .real = {request->construction, request->instance,
-                                          request->bucket_of, request->reservoir, request->game,
-                                          &layout},
+    bucket_layout_init(&layout, reduction->construction, reduction->instance, reduction->reservoir);
+    struct play_search search = {.limits = limits,
+                                 .may_stop = may_stop,
+                                 .real = {reduction->construction, reduction->instance,
+                                          groups->group_of, reduction->reservoir, game, &layout},
                                  .error = error};
     ht_status status = HT_OK;
     if (layout.bucket && !layout.lies_down)
@@ -235,7 +218,10 @@ static ht_status intended_play(const struct play_request *request, ht_certificat
     if (status == HT_OK && !search.certificate)
         status = explain_failure(&search);
     bucket_layout_release(&layout);
-    *certificate = search.certificate;
+    if (status == HT_OK)
+        *certificate = search.certificate;
+    else
+        ht_certificate_free(search.certificate);
     return status;
 }
 
@@ -252,7 +238,6 @@ static ht_status check_groups(const ht_instance *instance, const ht_groups *grou
 ht_status certify(const struct reduction *reduction, const ht_game *game, const ht_groups *groups,
                   bool may_stop, const ht_limits *limits, ht_certificate **certificate,
                   ht_error *error) {
-    const struct construction *construction = reduction->construction;
     *certificate = NULL;
     TRY(reduction_expects_play(reduction, error));
     ht_groups *found = NULL;
@@ -263,14 +248,8 @@ ht_status certify(const struct reduction *reduction, const ht_game *game, const 
             error, HT_NO_RESULT,
             "there is no certificate to write: the numbers do not split into triples of sum %s",
             big_text(reduction->given->target).text);
-    const struct play_request request = {construction,
-                                         reduction->instance,
-                                         reduction->reservoir,
-                                         game,
-                                         (groups ? groups : found)->group_of,
-                                         may_stop ? PLAY_MAY_STOP : PLAY_MUST_WIN,
-                                         limits};
-    const ht_status status = intended_play(&request, certificate, error);
+    const ht_status status = intended_play(reduction, game, groups ? groups : found, may_stop,
+                                           limits, certificate, error);
     ht_groups_free(found);
     return status;
 }

@@ -41,6 +41,11 @@ struct variable_values {
     mpz_srcptr of[VARIABLES];
 };
 
+/* Those of an instance, with a and r. They last until the end of the enclosing block. */
+#define VALUES_OF(instance, a, r)                                                                 \
+    (&(struct variable_values){{mpz_roinit_n((mpz_t){{0}}, &(mp_limb_t){(instance)->triples}, 1), \
+                                (instance)->target, a, r}})
+
 enum { MAX_CONSTANTS = 16, MAX_CONSTANT_NAME = 24 };
 
 /* The names that a formula may use beside s and T. A constant becomes a number as it is read. */

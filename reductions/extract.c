@@ -1,6 +1,5 @@
 /* Replays a play, and sees into which bucket each number goes. */
 #include "reductions/reduction.h"
-#include "verify/verify.h"
 
 #include <stdlib.h>
 

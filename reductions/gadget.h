@@ -3,9 +3,7 @@
 #define REDUCTIONS_GADGET_H
 
 #include "base/key_set.h"
-#include "base/limits.h"
 #include "reductions/construction.h"
-#include "rules/rules.h"
 
 /* A bucket with no top, and the states into which pieces can bring it. This only guides the search:
  * no verdict rests on it. */

@@ -3,7 +3,6 @@
 #include "game/grid.h"
 #include "reductions/gadget.h"
 #include "rules/bounds.h"
-#include "rules/rule_lines.h"
 
 #include <string.h>
 
@@ -318,7 +317,7 @@ void draft_write(FILE *stream, const struct gadget *gadget, const struct ending 
         fprintf(stream, "sky %d*s+%d\n", (int)gadget->shaft->stride, (int)(2 * sky));
     else
         fprintf(stream, "sky %d\n", (int)sky);
-    /* Normalising adds multiples of 3 to T, so it cannot make T one. */
+    /* Normalising adds multiples of 3 to T, so it cannot make T a multiple of 3. */
     const bool is_tripled = ending->block_rows % 3 == 0 && gadget->filler_rows % 3 != 0;
     const int32_t filler_rows = gadget->filler_rows * (is_tripled ? 3 : 1);
     const int32_t depth = write_board(&draft, filler_rows);

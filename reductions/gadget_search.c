@@ -263,7 +263,7 @@ struct back_step {
     int32_t rows;
 };
 
-/* Pieces are counted from the last. A key stands for all that is left to play. */
+/* Pieces are counted from the last. Each has a hash of all the pieces that are left to play. */
 struct stray_queue {
     int32_t kinds[LONGEST_PLAY];
     uint64_t keys[LONGEST_PLAY + 1];
@@ -410,7 +410,7 @@ static bool numbers_stay(struct gadget_search *search) {
     return stay;
 }
 
-/* Just `left` pieces that leave a flat top, with rows from `least` to `most`. */
+/* Looks for exactly `left` pieces that leave a flat top, and complete `least` to `most` rows. */
 static bool find_cap(struct shaft *shaft, int32_t state, int32_t left, int32_t least, int32_t most,
                      struct gadget *gadget, char *letters) {
     shaft->work++;
@@ -442,7 +442,7 @@ static bool set_cap(struct gadget_search *search, int32_t least, int32_t most,
     return false;
 }
 
-/* Returns their rows. */
+/* Writes the letters of these pieces, and returns the rows that they complete. */
 static int32_t spell(const struct gadget_search *search, int32_t from, int32_t to, char *letters) {
     int32_t rows = 0;
     for (int32_t i = to - 1; i >= from; i--) {
@@ -642,7 +642,7 @@ static void build_graph(struct gadget_search *search) {
     memset(search->distance_of, -1, sizeof search->distance_of);
 }
 
-/* Keeps those that have a last piece and a cap. */
+/* Keeps the floors that have a last piece and a cap. */
 static void sift_floors(struct gadget_search *search) {
     size_t kept = 0;
     for (size_t i = 0; i < search->floors.count && goes_on(search); i++) {

@@ -138,7 +138,7 @@ static ht_status judge(struct no_search *search) {
     TRY(partition_decide(candidate, PROOF_WORK + candidate->count * candidate->count,
                          search->limits, &decision, search->error));
     ht_groups_free(decision.groups);
-    /* Of six numbers, any triple leaves another. */
+    /* If six numbers have one triple, the other three are one too. */
     search->done = decision.answer == HT_UNSATISFIABLE &&
                    (decision.every_number_in_a_triple || candidate->triples == 2);
     if (!search->done && (search->best || decision.answer != HT_UNSATISFIABLE))
@@ -194,8 +194,9 @@ static ht_status try_scarce(struct no_search *search) {
     return judge(search);
 }
 
-/* The same want of m, in linear time. Four numbers above m make up the sum, and each has a twin in
- * a triple of numbers above m, so every number is in some triple. They exist once T >= 3m + 4. */
+/* Too few copies of m again, but in linear time. Four numbers above m make up the sum, and each has
+ * a twin in a triple of numbers above m, so every number is in some triple. They exist once T >= 3m
+ * + 4. */
 static ht_status build_scarce(struct no_search *search) {
     enum { MAKEWEIGHTS = 4, BUILT_TRIPLES = 3 + MAKEWEIGHTS };
     ht_instance *candidate = search->candidate;

@@ -21,15 +21,9 @@ static void label_numbers(const struct reduction *reduction, struct parts *parts
 /* 0 for a formula that is not given, or is no count. */
 static void evaluate(const struct reduction *reduction, const struct formula *formula,
                      mpz_ptr count) {
-    mpz_t s;
-    mpz_init_set_ui(s, reduction->instance->triples);
     mpz_set_ui(count, 0);
     if (formula)
-        formula_count(
-            formula,
-            &(struct variable_values){{s, reduction->instance->target, NULL, reduction->reservoir}},
-            count);
-    mpz_clear(s);
+        formula_count(formula, VALUES_OF(reduction->instance, NULL, reduction->reservoir), count);
 }
 
 static void label_buckets(const struct reduction *reduction, struct parts *parts) {

@@ -2,9 +2,7 @@
  * with a complete search. Both work on the distinct values, so equal numbers cost nothing. */
 #include "reductions/partition.h"
 #include "base/array.h"
-#include "base/limits.h"
 #include "base/random.h"
-#include "game/instance.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

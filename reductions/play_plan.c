@@ -134,12 +134,10 @@ void sample_release(struct sample *sample) {
 
 void filling_passes(const struct filling *filling, const struct syntax *item, size_t number,
                     mpz_ptr passes) {
-    mpz_t s;
     mpq_t pieces;
-    mpz_init_set_ui(s, filling->instance->triples);
     mpq_init(pieces);
-    const struct variable_values values = {
-        {s, filling->instance->target, filling->instance->numbers + number, filling->reservoir}};
+    const struct variable_values values =
+        *VALUES_OF(filling->instance, filling->instance->numbers + number, filling->reservoir);
     if (item->type == SYNTAX_EACH)
         mpz_set_ui(passes, filling->instance->count);
     else if (syntax_body_length(item, &values, pieces) && mpq_sgn(pieces) > 0)
@@ -147,7 +145,6 @@ void filling_passes(const struct filling *filling, const struct syntax *item, si
     else
         mpz_set_ui(passes, 0);
     mpq_clear(pieces);
-    mpz_clear(s);
 }
 
 /* What was in or after the sample's last bucket stays at that end of the board. */

@@ -249,9 +249,9 @@ static bool candidate_shuts_in(struct candidate_finder *finder, enum piece piece
     return shuts;
 }
 
-/* A limited discrepancy search. Each piece of the file is placed once, and passing over a snugger
- * place costs patience. Where a pass through a repeat ends, the rest is played by rote, which few
- * wrong choices survive; so patience is restored there. */
+/* This is a limited discrepancy search. Each piece of the file is placed once, and passing over a
+ * snugger place costs patience. Where a pass through a repeat ends, the rest is played by rote,
+ * which few wrong choices survive; so patience is restored there. */
 
 enum {
     MOST_PATIENCE = 24,

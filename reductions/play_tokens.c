@@ -1,11 +1,10 @@
 /* Writes a plan as a certificate: with one token for all the rounds of a loop if it can, and
  * otherwise with a token for each piece. */
-#include "game/trajectories.h"
 #include "reductions/play.h"
 
 #include <stdlib.h>
 
-/* Finds one route that works at two levels, and so, we hope, at all. */
+/* Finds one route that works at two levels. The verifier later says whether it works at all. */
 
 enum { ROUTE_TASKS = 2 };
 

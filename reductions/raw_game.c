@@ -324,11 +324,9 @@ void bucket_layout_init(struct bucket_layout *layout, const struct construction 
                         const ht_instance *instance, mpz_srcptr reservoir) {
     *layout = (struct bucket_layout){.count = instance->triples};
     mpz_inits(layout->origin, layout->stride, layout->rows, NULL);
-    mpz_t s;
     mpq_t length;
-    mpz_init_set_ui(s, instance->triples);
     mpq_init(length);
-    const struct variable_values values = {{s, instance->target, NULL, reservoir}};
+    const struct variable_values values = *VALUES_OF(instance, NULL, reservoir);
     if (!construction->is_empty_at_zero || mpz_sgn(instance->target) > 0)
         syntax_length(&construction->board, &values, length);
     mpz_set(layout->rows, mpq_numref(length));
@@ -346,12 +344,11 @@ void bucket_layout_init(struct bucket_layout *layout, const struct construction 
     }
     if (layout->is_stacked) {
         mpz_sub(layout->origin, layout->rows, layout->origin);
-        mpz_submul(layout->origin, layout->stride, s);
+        mpz_submul_ui(layout->origin, layout->stride, instance->triples);
     }
     if (mpz_sgn(layout->stride) == 0)
         layout->bucket = NULL;
     mpq_clear(length);
-    mpz_clear(s);
 }
 
 void bucket_layout_release(struct bucket_layout *layout) {

@@ -165,7 +165,7 @@ static ht_answer no_status(const struct reduce_job *job, const char *why) {
 }
 
 static bool attempt_covers(const struct proof_attempt *attempt, const ht_instance *instance) {
-    bool covers = attempt_shows_claim(attempt) && mpz_cmp_ui(instance->target, LEAST_TARGET) >= 0;
+    bool covers = mpz_cmp_ui(instance->target, LEAST_TARGET) >= 0;
     for (size_t i = 0; covers && i < instance->count; i++)
         covers = mpz_cmp_ui(instance->numbers + i, attempt->least_number) >= 0;
     return covers;
@@ -180,7 +180,8 @@ static ht_status find_yes(const struct reduce_job *job, const ht_game *game,
         struct proof_attempt attempt;
         const ht_status status =
             prover_run_easy_half(reduction->construction, job->limits, &attempt, job->error);
-        const bool is_proved = status == HT_OK && attempt_covers(&attempt, reduction->instance);
+        const bool is_proved = status == HT_OK && attempt_shows_claim(&attempt) &&
+                               attempt_covers(&attempt, reduction->instance);
         attempt_release(&attempt);
         if (is_proved || status != HT_OK)
             return status;
@@ -197,22 +198,26 @@ static ht_status find_yes(const struct reduce_job *job, const ht_game *game,
     return HT_OK;
 }
 
-/* Numbers outside T/4 < a < T/2 may fill the buckets in groups of other sizes. */
-static ht_status check_no_other_groups(const ht_instance *instance,
-                                       const struct proof_attempt *attempt, ht_error *error) {
-    if (instance_is_balanced(instance))
-        return HT_OK;
-    if (!attempt_covers(attempt, instance))
-        return FAIL(error, HT_NO_RESULT,
-                    "the audit's proof does not cover a raw game with a 0, or with T < 3");
+/* Numbers outside T/4 < a < T/2 may fill the buckets in groups of other sizes. The easy half of the
+ * audit finds their weights, which spares the rest of it where they do. */
+static ht_status check_no_other_groups(const struct reduce_job *job,
+                                       const struct construction *construction, ht_error *error) {
+    const ht_instance *instance = job->reduction.instance;
+    struct proof_attempt attempt;
     ht_answer fills = HT_UNKNOWN;
-    TRY(partition_any_sizes(instance, (uint32_t)attempt->fixed_cells,
-                            (uint32_t)attempt->filler_cells, STATUS_WORK, &fills, error));
-    return fills == HT_UNSATISFIABLE
-               ? HT_OK
-               : FAIL(error, HT_NO_RESULT,
-                      "groups of other sizes %sfill the buckets of this raw game",
-                      fills == HT_SATISFIABLE ? "" : "may ");
+    ht_status status = prover_run_easy_half(construction, job->limits, &attempt, error);
+    if (status == HT_OK && (attempt.failed == STEP_FORM || !attempt_covers(&attempt, instance)))
+        status = FAIL(error, HT_NO_RESULT, "the audit's proof does not cover %s",
+                      attempt.failed == STEP_FORM ? "this construction under these rules"
+                                                  : "a raw game with a 0, or with T < 3");
+    if (status == HT_OK)
+        status = partition_any_sizes(instance, (uint32_t)attempt.fixed_cells,
+                                     (uint32_t)attempt.filler_cells, STATUS_WORK, &fills, error);
+    attempt_release(&attempt);
+    if (status != HT_OK || fills == HT_UNSATISFIABLE)
+        return status;
+    return FAIL(error, HT_NO_RESULT, "groups of other sizes %sfill the buckets of this raw game",
+                fills == HT_SATISFIABLE ? "" : "may ");
 }
 
 /* For numbers with no triples. HT_NO_RESULT, with the cause, unless the game is proved lost. */
@@ -223,13 +228,13 @@ static ht_status prove_lost(const struct reduce_job *job, const ht_game *game, h
     ht_status status = core_init(&core, reduction, error);
     if (status == HT_OK && core.exists)
         status = check_goal_needs_core(&core, reduction, game, job->limits, error);
+    if (status == HT_OK && !instance_is_balanced(reduction->instance))
+        status = check_no_other_groups(job, &core.construction, error);
     if (status == HT_OK)
         status = prover_run(&core.construction, EFFORT_FULL, job->limits, &attempt, error);
-    if (status == HT_OK)
-        status = attempt_shows_claim(&attempt)
-                     ? check_no_other_groups(reduction->instance, &attempt, error)
-                     : FAIL(error, HT_NO_RESULT,
-                            "the audit does not prove this construction under these rules");
+    if (status == HT_OK && !attempt_shows_claim(&attempt))
+        status = FAIL(error, HT_NO_RESULT,
+                      "the audit does not prove this construction under these rules");
     attempt_release(&attempt);
     core_release(&core);
     return status;

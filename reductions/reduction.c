@@ -90,17 +90,12 @@ ht_status reduction_build(const struct reduction *reduction, ht_game **game, ht_
 void reduction_count_pieces(const struct reduction *reduction, const struct syntax *item,
                             size_t number, mpz_ptr count) {
     const ht_instance *instance = reduction->instance;
-    mpz_t s;
     mpq_t length;
-    mpz_init_set_ui(s, instance->triples);
     mpq_init(length);
-    syntax_length(item,
-                  &(struct variable_values){
-                      {s, instance->target, instance->numbers + number, reduction->reservoir}},
+    syntax_length(item, VALUES_OF(instance, instance->numbers + number, reduction->reservoir),
                   length);
     mpz_set(count, mpq_numref(length));
     mpq_clear(length);
-    mpz_clear(s);
 }
 
 const struct syntax *reduction_find_numbers(const struct reduction *reduction, mpz_ptr before) {

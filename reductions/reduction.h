@@ -2,7 +2,6 @@
 #ifndef REDUCTIONS_REDUCTION_H
 #define REDUCTIONS_REDUCTION_H
 
-#include "game/game.h"
 #include "reductions/construction.h"
 #include "render/render.h"
 

@@ -118,7 +118,7 @@ struct audit {
      * that shows the failed lemma, or both are NULL. */
     ht_game *stray_game;
     ht_certificate *stray_certificate;
-    const struct audit_trial *stray_trial;
+    ht_instance *stray_instance;
     const struct lemma *stray_lemma; /* the one that the game or the play breaks, or NULL */
     struct stray_piece stray_piece;
 };

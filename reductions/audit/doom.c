@@ -105,8 +105,9 @@ static bool find_tiles(struct window_cover *cover) {
     return true;
 }
 
-/* Takes away any tile of the stage that could have come last. That never stands in another's way,
- * so those among the first `count` can arrive in some order just when none is left. */
+/* Takes away, again and again, any tile of the stage that could have come last. Taking one away
+ * never blocks another. So the first `count` tiles can arrive in some order just when none is left.
+ */
 static bool take_away_stage(const struct window_cover *cover, int32_t count, uint32_t stage,
                             slice *slices) {
     struct lane_pose left[MOST_LAID];
@@ -137,7 +138,7 @@ static bool take_away_stage(const struct window_cover *cover, int32_t count, uin
     return left_count == 0;
 }
 
-/* Whether the first `count` of the tiles that are laid can. */
+/* Whether the first `count` of the tiles that are laid can arrive in some order. */
 static bool can_arrive(const struct window_cover *cover, int32_t count, int32_t laid_count) {
     slice slices[LONGEST_WINDOW];
     memcpy(slices, cover->slices, sizeof slices);
@@ -185,7 +186,7 @@ static bool covers(const struct cover_tile *tile, int32_t cell) {
     return false;
 }
 
-/* COVERED, or a number of tiles such that the first that many are in no cover. */
+/* Returns COVERED, or else a number n such that no cover has the first n tiles that are laid. */
 static int32_t lay_tiles(struct window_cover *cover, size_t first, int32_t depth) {
     if (++cover->steps > MOST_COVER_STEPS || depth == MOST_LAID)
         return COVERED;
@@ -273,7 +274,7 @@ static int32_t forced_window(const struct sites *sites, uint32_t place, slice *s
     return length > 2 * (radius + sites->stride) ? length : 0;
 }
 
-/* `item` of the rest is the first piece of its kind. */
+/* The gate's piece is this item of the rest, and the kinds `before` come before it. */
 static void set_stages(struct proof *proof, size_t item, kind_set before) {
     const struct passage rest = proof->parts.rest;
     struct gate *gate = &proof->gate;

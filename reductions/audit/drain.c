@@ -32,7 +32,7 @@ static bool is_only_next(const struct lanes *lanes, size_t place) {
     return true;
 }
 
-/* These fill `by_node`, and are false if the columns are too many, or their number grows. */
+/* The next two fill `by_node`. They fail if there are too many columns, or more with the size. */
 static bool gather_columns(const struct proof *proof, uint64_t *by_node) {
     const struct lanes *lanes = &proof->lanes;
     int32_t column = 0;

@@ -14,7 +14,7 @@ enum {
     LOOKAHEAD = 20, /* untouched slices that the player sees before choosing */
     MOST_SWEEP_STATES = 100000,
     DOOM_SLICES = 12,
-    /* Of more cells than this, it is only noted that the queue may have them. */
+    /* Up to this many, the cells that the rest of the queue may have are counted exactly. */
     COUNTED_CELLS = LONGEST_WINDOW * LANE_BITS + 1,
 };
 

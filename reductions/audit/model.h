@@ -1,12 +1,13 @@
 /* The boards and queues of every size as finite objects, on which the audit's checks work.
- * docs/audit.md has the argument. */
+ * docs/audit.md has the argument.
+ *
+ * Full columns cut a board into lanes, and a lane is read slice by slice. A place is a kind of
+ * slice: one row of the file, in one lane. A site is a place together with its neighbours, as far
+ * as a piece reaches. A window is a fixed number of slices that follow each other. */
 #ifndef REDUCTIONS_AUDIT_MODEL_H
 #define REDUCTIONS_AUDIT_MODEL_H
 
-#include "base/array.h"
-#include "base/limits.h"
 #include "reductions/construction.h"
-#include "rules/rules.h"
 
 enum lemma_result { LEMMA_HOLDS, LEMMA_FAILS, LEMMA_NOT_CHECKED };
 

@@ -5,9 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Positions with their distances forgotten. While a number stays in its bucket, all that is kept of
- * one is the multiset of its windows that are not quiet, or that hold the mark: the first slice of
- * the number's last piece. Once it has strayed, it is the multiset of its windows' pictures. */
+/* To have finitely many positions, we forget where their windows are. The mark is the first slice
+ * of the number's latest piece. While the number stays in its bucket, a position is the multiset of
+ * the windows that hold the mark or are not quiet. After it has strayed, a position is the multiset
+ * of its windows' pictures. */
 
 enum { MOST_DISTURBED = 400, NO_MARK = -1 };
 
@@ -321,7 +322,7 @@ static ht_status receive(void *context, const struct disturbance *kept,
     for (size_t i = 0; i < changed_count; i++)
         TRY(add_window(search, &next, changed[i], stays));
     search->windows->steps_left -= (int64_t)next.count / 8;
-    /* A window that a number leaves twice on its way can be left any number of times. The round
+    /* If a number leaves a window behind twice, it can do so any number of times. The round
      * after this one, in which it is quiet, goes on from here. */
     bool repeats = false;
     for (size_t i = 1; stays && i < next.count; i++) {
@@ -376,7 +377,7 @@ static ht_status expand(struct stray_search *search, uint32_t number) {
     return HT_OK;
 }
 
-/* By its part: before the first loop, in a loop, or after one. */
+/* A piece belongs to the opening before the first loop, the filler in one, or the closing after. */
 static void name_lemmas(struct stray_search *search) {
     static const char *const parts[] = {"opening", "filler", "closing"};
     uint32_t counts[COUNT_OF(parts)] = {0};

@@ -2,9 +2,7 @@
 #ifndef REDUCTIONS_AUDIT_PROOF_H
 #define REDUCTIONS_AUDIT_PROOF_H
 
-#include "base/key_set.h"
 #include "reductions/audit/audit.h"
-#include "rules/rules.h"
 
 /* What pieces can and cannot do in the empty rows above a board of any size. */
 struct sky {

@@ -1,5 +1,4 @@
 /* An audit as hardtris/audit.h hands it out, and as `audit` prints it. */
-#include "base/json.h"
 #include "base/named.h"
 #include "base/output.h"
 #include "reductions/audit/audit.h"

@@ -1,6 +1,5 @@
 /* The check `sky`. Claim: on a board of any width, each kind can enter and come to every column, in
  * the orientations that are listed, without leaving the sky. */
-#include "game/moves.h"
 #include "reductions/audit/proof.h"
 #include "rules/bounds.h"
 

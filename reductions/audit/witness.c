@@ -4,7 +4,6 @@
 #include "game/trajectories.h"
 #include "reductions/audit/audit.h"
 #include "reductions/reduction.h"
-#include "verify/verify.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -160,12 +159,10 @@ ht_status trials_list(const struct construction *construction, const ht_limits *
 
 struct stray_request {
     const struct construction *construction;
-    const struct audit_trial *trial;
-    ht_game *game; /* the trial's. Its goal becomes one that the play meets */
+    const ht_instance *instance;
+    ht_game *game; /* the instance's. Its goal becomes one that the play meets */
     const ht_limits *limits;
 };
-
-/* Both leave *play NULL if they find none. The caller frees it. */
 
 enum {
     MOST_STRAY_CELLS = 2000000 /* that the move generator walks over, for each number */,
@@ -174,31 +171,24 @@ enum {
 
 /* How many pieces the first `count` numbers have. */
 static size_t pieces_of_numbers(const struct stray_request *request, size_t count) {
-    mpz_t values[VARIABLE_R];
-    mpz_init_set_ui(values[VARIABLE_S], request->trial->triples);
-    mpz_init_set_ui(values[VARIABLE_T], request->trial->target);
-    mpz_init(values[VARIABLE_A]);
-    const struct variable_values given = {
-        {values[VARIABLE_S], values[VARIABLE_T], values[VARIABLE_A]}};
+    const ht_instance *instance = request->instance;
     mpq_t length;
     mpq_init(length);
     size_t pieces = 0;
-    for (size_t i = 0; i < count; i++) {
-        mpz_set_ui(values[VARIABLE_A], request->trial->numbers[i]);
-        if (syntax_length(request->construction->queue.items.items, &given, length))
+    for (size_t i = 0; i < count; i++)
+        if (syntax_length(request->construction->queue.items.items,
+                          VALUES_OF(instance, instance->numbers + i, NULL), length))
             pieces += mpz_get_ui(mpq_numref(length));
-    }
     mpq_clear(length);
-    mpz_clears(values[VARIABLE_S], values[VARIABLE_T], values[VARIABLE_A], NULL);
     return pieces;
 }
 
-/* A row vanishes while the numbers are played. */
+/* Looks for a play in which a row vanishes during the numbers. *play is NULL if it finds none. */
 static ht_status find_early_row(const struct stray_request *request, ht_certificate **play,
                                 ht_error *error) {
     const double seconds = 2;
     *play = NULL;
-    const size_t count = pieces_of_numbers(request, 3 * (size_t)request->trial->triples);
+    const size_t count = pieces_of_numbers(request, request->instance->count);
     size_t *pieces =
         count <= MOST_STRAY_PIECES ? repeat_expand(request->game->pieces, count) : NULL;
     if (!pieces)
@@ -343,16 +333,15 @@ static ht_status search_splits(struct split_search *search, ht_error *error) {
     return HT_OK;
 }
 
-/* The last number that is played lies in more than one bucket, and no piece is doomed. */
+/* The same for a play whose last number lies in two buckets, though no piece is doomed. */
 static ht_status find_split_number(const struct stray_request *request,
                                    const struct footprints *footprints, ht_certificate **play,
                                    ht_error *error) {
     *play = NULL;
     struct split_search *search = array_new(1, sizeof *search);
-    ht_instance *instance = trial_instance(request->trial);
-    ht_status status = search && instance
-                           ? game_expand(request->game, request->limits, &search->game, error)
-                           : FAIL_NO_MEMORY(error);
+    const ht_instance *instance = request->instance;
+    ht_status status = search ? game_expand(request->game, request->limits, &search->game, error)
+                              : FAIL_NO_MEMORY(error);
     if (status == HT_OK) {
         search->footprints = footprints;
         search->number_count = instance->count;
@@ -371,7 +360,6 @@ static ht_status find_split_number(const struct stray_request *request,
         free(search->choices.items);
         expanded_game_release(&search->game);
     }
-    ht_instance_free(instance);
     free(search);
     return status;
 }
@@ -399,10 +387,8 @@ static ht_status find_stray_node(const struct construction *construction,
     automaton_start(&graph);
     automaton_add(&graph, each->items.items, each->items.count);
     automaton_finish(&graph);
-    mpz_t s;
-    mpz_init_set_ui(s, instance->triples);
-    const struct variable_values values = {
-        {s, instance->target, instance->numbers + stray->number}};
+    const struct variable_values values =
+        *VALUES_OF(instance, instance->numbers + stray->number, NULL);
     for (size_t i = 0; i < pieces; i++) {
         const struct syntax *item = item_of_piece(each, &values, &(size_t){i});
         const struct automaton_edge *edge = graph.edges.items;
@@ -412,7 +398,6 @@ static ht_status find_stray_node(const struct construction *construction,
             edge++;
         stray->node = edge < end ? edge->to : 0;
     }
-    mpz_clear(s);
     const bool is_out_of_memory = graph.out_of_memory;
     automaton_release(&graph);
     return is_out_of_memory ? FAIL_NO_MEMORY(error) : HT_OK;
@@ -449,8 +434,7 @@ static ht_status compare_landings(const struct stray_request *request, const ht_
 static ht_status find_stray_piece(const struct stray_request *request, const ht_certificate *play,
                                   struct stray_piece *stray, ht_error *error) {
     *stray = (struct stray_piece){0};
-    const size_t count = pieces_of_numbers(request, 3 * (size_t)request->trial->triples);
-    ht_instance *instance = trial_instance(request->trial);
+    const size_t count = pieces_of_numbers(request, request->instance->count);
     mpz_ptr watched = big_array_new(count);
     for (size_t i = 0; watched && i < count; i++)
         mpz_set_ui(watched + i, i);
@@ -460,36 +444,44 @@ static ht_status find_stray_piece(const struct stray_request *request, const ht_
                                           .watched = watched,
                                           .watched_count = count};
     ht_verdict *verdict = NULL;
-    ht_status status =
-        instance && watched ? verify_run(&replay, NULL, &verdict, error) : FAIL_NO_MEMORY(error);
+    ht_status status = watched ? verify_run(&replay, NULL, &verdict, error) : FAIL_NO_MEMORY(error);
     if (status == HT_OK)
-        status = compare_landings(request, instance, verdict, stray, error);
+        status = compare_landings(request, request->instance, verdict, stray, error);
     ht_verdict_free(verdict);
     big_array_free(watched, count);
-    ht_instance_free(instance);
     return status;
 }
 
 /* The verdict. */
 
 static void drop_stray(struct audit *audit) {
+    ht_instance_free(audit->stray_instance);
+    audit->stray_instance = NULL;
     ht_game_free(audit->stray_game);
     ht_certificate_free(audit->stray_certificate);
     audit->stray_game = NULL;
     audit->stray_certificate = NULL;
 }
 
+static ht_status take_as_stray(const struct audit_request *request, const struct audit_trial *trial,
+                               struct audit *audit, ht_error *error) {
+    audit->stray_instance = trial_instance(trial);
+    return audit->stray_instance
+               ? trial_game(request->construction, trial, &audit->stray_game, error)
+               : FAIL_NO_MEMORY(error);
+}
+
 static ht_status solve_trial(const struct audit_request *request, struct audit_trial *trial,
                              double seconds, struct audit *audit, ht_error *error) {
     limits_progress(request->limits, "solving the game of %s", trial_text(trial).text);
     struct solution solution = {0};
-    TRY(trial_game(request->construction, trial, &audit->stray_game, error));
+    TRY(take_as_stray(request, trial, audit, error));
     const ht_status status =
         solve_briefly(audit->stray_game, seconds, request->limits, &solution, error);
     audit->stray_certificate = solution.play;
     trial->outcome = solution.outcome;
     if (status == HT_OK && trial_refutes(trial))
-        audit->witness = audit->stray_trial = trial;
+        audit->witness = trial;
     else
         drop_stray(audit);
     return status;
@@ -526,10 +518,9 @@ static ht_status look_for_stray(const struct audit_request *request, struct audi
         if (!trial->has_triples || trial->triples != (row_vanishes ? 1 : 2))
             continue;
         tried++;
-        audit->stray_trial = trial;
-        TRY(trial_game(request->construction, trial, &audit->stray_game, error));
-        const struct stray_request stray = {request->construction, trial, audit->stray_game,
-                                            request->limits};
+        TRY(take_as_stray(request, trial, audit, error));
+        const struct stray_request stray = {request->construction, audit->stray_instance,
+                                            audit->stray_game, request->limits};
         TRY(row_vanishes ? find_early_row(&stray, &audit->stray_certificate, error)
                          : find_split_number(&stray, &audit->attempt.footprints,
                                              &audit->stray_certificate, error));
@@ -551,7 +542,7 @@ static ht_status name_stray(const struct audit_request *request, struct audit *a
         audit->stray_lemma = attempt_failure(&audit->attempt);
     if (!audit->stray_certificate || audit->attempt.failed != STEP_NUMBERS)
         return HT_OK;
-    const struct stray_request stray = {request->construction, audit->stray_trial,
+    const struct stray_request stray = {request->construction, audit->stray_instance,
                                         audit->stray_game, request->limits};
     TRY(find_stray_piece(&stray, audit->stray_certificate, &audit->stray_piece, error));
     for (size_t i = 0; audit->stray_piece.node && i < audit->attempt.lemmas.count; i++)
