@@ -80,7 +80,7 @@ static bool play_by_rote(void *rehearsal, size_t line, int64_t bucket, int32_t c
            rehearsal_fix(rehearsal, piece);
 }
 
-static ht_status write_as_far_as_it_goes(struct play_search *search, const struct plan *plan,
+static ht_status write_as_far_as_it_goes(struct play_search *search, const struct play_plan *plan,
                                          bool is_straight) {
     struct rehearsal rehearsal;
     ht_status status = rehearsal_init(&rehearsal, &search->whole, plan, search->error);
@@ -96,7 +96,7 @@ static ht_status write_as_far_as_it_goes(struct play_search *search, const struc
     return status;
 }
 
-static ht_status take_plan(void *context, struct plan *plan, const struct rehearsal *rehearsal,
+static ht_status take_plan(void *context, struct play_plan *plan, const struct rehearsal *rehearsal,
                            bool *is_over) {
     struct play_search *search = context;
     const ht_limits *limits = search->limits;

@@ -82,7 +82,7 @@ struct plan_line {
     struct plan_pass pass;
 };
 
-struct plan {
+struct play_plan {
     ARRAY_OF(struct plan_line) lines;
     size_t buckets; /* of the sample */
 };
@@ -96,7 +96,7 @@ struct plan_place {
 };
 
 struct plan_run {
-    const struct plan *plan;
+    const struct play_plan *plan;
     const struct filling *filling;
     /* Plays a line's piece in that bucket, so many columns further right. False ends the run. */
     bool (*play)(void *context, size_t line, int64_t bucket, int32_t columns);
@@ -125,7 +125,7 @@ struct played_piece {
 
 struct rehearsal {
     const struct sample *sample;
-    const struct plan *plan;
+    const struct play_plan *plan;
     /* Every step has a straight route, and is played again by it. Otherwise a step is played again
      * in the nearest cells that are free. */
     bool is_straight;
@@ -143,7 +143,7 @@ struct rehearsal {
 
 /* Release it either way. */
 ht_status rehearsal_init(struct rehearsal *rehearsal, const struct sample *sample,
-                         const struct plan *plan, ht_error *error);
+                         const struct play_plan *plan, ht_error *error);
 void rehearsal_release(struct rehearsal *rehearsal);
 
 /* No piece of a winning play is now fixed in this row or above. */
@@ -173,7 +173,7 @@ struct plan_request {
     uint64_t work;    /* as a rehearsal counts it */
     const ht_limits *limits;
     /* Gets each plan that wins the sample, and says whether the search is over. */
-    ht_status (*offer)(void *context, struct plan *plan, const struct rehearsal *rehearsal,
+    ht_status (*offer)(void *context, struct play_plan *plan, const struct rehearsal *rehearsal,
                        bool *is_over);
     void *context;
 };
@@ -186,7 +186,7 @@ ht_status plan_play(const struct plan_request *request, struct position *furthes
 
 /* For any numbers, with one token for all the rounds of a loop. `rehearsal` has played the plan,
  * whose routes are set here unless they are straight. */
-ht_status write_repeated(struct plan *plan, const struct rehearsal *rehearsal,
+ht_status write_repeated(struct play_plan *plan, const struct rehearsal *rehearsal,
                          const struct filling *real, const ht_limits *limits,
                          ht_certificate **certificate, ht_error *error);
 

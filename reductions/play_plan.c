@@ -263,7 +263,7 @@ bool game_all_cells(const ht_game *game, mpz_ptr cells) {
 }
 
 ht_status rehearsal_init(struct rehearsal *rehearsal, const struct sample *sample,
-                         const struct plan *plan, ht_error *error) {
+                         const struct play_plan *plan, ht_error *error) {
     const ht_game *game = sample->filling.game;
     *rehearsal = (struct rehearsal){.sample = sample, .plan = plan, .rules = game->rules};
     mpz_t cells;
@@ -338,7 +338,7 @@ static bool find_upright(struct rehearsal *rehearsal, enum piece piece, struct p
 }
 
 /* The first piece that a number puts in its bucket lies at the end from which that fills. */
-static const struct plan_step *deepest_step(const struct plan *plan) {
+static const struct plan_step *deepest_step(const struct play_plan *plan) {
     const struct plan_line *line = plan->lines.items;
     while (!line->is_step || !line->step.follows_number)
         line++;

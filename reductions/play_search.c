@@ -286,7 +286,7 @@ struct queue_cursor {
 
 struct planner {
     const struct plan_request *request;
-    struct plan plan;
+    struct play_plan plan;
     struct rehearsal rehearsal;
     struct candidate_finder finder;
     int32_t patience;

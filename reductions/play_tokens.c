@@ -197,7 +197,7 @@ static ht_status find_route(const struct rehearsal *rehearsal, size_t line,
     return *found ? HT_OK : route_search(rules, step->piece, tasks, &step->route, found, error);
 }
 
-static ht_status find_routes(struct plan *plan, const struct rehearsal *rehearsal,
+static ht_status find_routes(struct play_plan *plan, const struct rehearsal *rehearsal,
                              const ht_limits *limits, bool *found, ht_error *error) {
     const struct grid *board = &rehearsal->sample->board;
     struct grid grids[ROUTE_TASKS] = {0};
@@ -216,7 +216,7 @@ static ht_status find_routes(struct plan *plan, const struct rehearsal *rehearsa
 }
 
 struct token_writing {
-    const struct plan *plan;
+    const struct play_plan *plan;
     const struct sample *sample;
     const struct filling *real;
     struct certificate_builder builder;
@@ -256,7 +256,7 @@ static bool write_token(void *context, size_t line, int64_t bucket, int32_t colu
     return writing->status == HT_OK;
 }
 
-ht_status write_repeated(struct plan *plan, const struct rehearsal *rehearsal,
+ht_status write_repeated(struct play_plan *plan, const struct rehearsal *rehearsal,
                          const struct filling *real, const ht_limits *limits,
                          ht_certificate **certificate, ht_error *error) {
     *certificate = NULL;
@@ -393,7 +393,7 @@ static ht_status add_token(struct stepwise_writing *writing, const struct played
 ht_status write_stepwise(const struct rehearsal *rehearsal, const ht_limits *limits,
                          ht_certificate **certificate, ht_error *error) {
     const struct grid *board = &rehearsal->sample->board;
-    const struct plan *plan = rehearsal->plan;
+    const struct play_plan *plan = rehearsal->plan;
     struct stepwise_writing writing = {
         .rehearsal = rehearsal,
         .generator = move_generator_new(rehearsal->rules, board->width, board->height),
