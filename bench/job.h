@@ -35,6 +35,7 @@ struct solver {
     enum placeholder input;
     bool answers_in_file;
     bool writes_proof;
+    bool is_ready; /* one of our own engines, whose words after the first name no file */
 };
 
 /* Reads NAME=COMMAND, or a ready solver's name. Release the solver either way. */

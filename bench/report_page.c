@@ -481,7 +481,7 @@ static void write_game(const struct report *report, size_t game, FILE *stream) {
     begin_row(stream, report->games[game], NULL);
     for (size_t column = 0; column < report->solver_count; column++) {
         const struct result *run = report_cell(report, game, report->worst_first[column]);
-        write_run(run, run == best, stream);
+        write_run(run, best && run == best, stream);
     }
     const struct result *any = report_cell(report, game, 0);
     write_element(stream, "td", "name", game_status_names[any->status]);

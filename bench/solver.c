@@ -135,7 +135,7 @@ ht_status solver_parse(const char *given, struct solver *solver, ht_error *error
     bool is_ready = false;
     for (size_t i = 0; i < READY_SOLVERS; i++)
         is_ready |= strcmp(given, ready_solvers[i]) == 0;
-    *solver = (struct solver){0};
+    *solver = (struct solver){.is_ready = is_ready};
     if (!is_ready && (!given[length] || length == 0 || length > MAX_SOLVER_NAME))
         return FAIL(error, HT_BAD_INPUT,
                     "expected search, sat, ilp, or NAME=COMMAND with a name of 1 to %d bytes",
@@ -218,8 +218,9 @@ static bool add_file_hashes_in(const char *word, json_t *hashes) {
 }
 
 bool solver_add_file_hashes(const struct solver *solver, json_t *hashes) {
+    const size_t count = solver->is_ready ? 1 : solver->words.count;
     bool is_added = hashes != NULL;
-    for (size_t i = 0; is_added && i < solver->words.count; i++) {
+    for (size_t i = 0; is_added && i < count; i++) {
         is_added = add_file_hashes_in(solver->words.items[i], hashes);
         if (is_added && i > 0 && strcmp(solver->words.items[i - 1], "-m") == 0) {
             char *module = string_format("%s.py", solver->words.items[i]);

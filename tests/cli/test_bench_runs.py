@@ -235,6 +235,10 @@ class ResumeTest(BenchTest):
                 self.write(changed, scripts[changed] + "true\n")
                 self.assertRegex(self.hardtris(*run, code=2).stderr, f"cannot resume: .*{changed}, which s uses")
 
+    def test_an_engine_s_name_is_no_file(self):
+        for _ in ("run", "resumed"):
+            self.hardtris("bench", "own.suite", "--solver", "search", "--results", "search")
+
     def test_results_without_the_hashes_of_scripts_resume_with_a_note(self):
         run = ("bench", "own.suite", "--filter", "yes", "--results", "r.jsonl", "--solver", f"s=bash {FAKE} counts {{game}}")
         self.hardtris(*run)
