@@ -460,8 +460,7 @@ static ht_status list_unsolved(struct report *report, ht_error *error) {
             return FAIL_NO_MEMORY(error);
     }
     if (report->unsolved.count > 0)
-        qsort(report->unsolved.items, report->unsolved.count, sizeof(const struct result *),
-              compare_unsolved);
+        qsort(report->unsolved.items, report->unsolved.count, sizeof(void *), compare_unsolved);
     return HT_OK;
 }
 
