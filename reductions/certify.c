@@ -12,6 +12,7 @@ enum { SEARCH_WORK = 100000000, WORK_FOR_A_CELL = 4000, MOST_OFFERS = 4 };
 struct play_search {
     const ht_limits *limits;
     bool may_stop; /* the buckets may be uneven, so it ends before its first illegal token */
+    const ht_game *won_core; /* NULL, or the core, if that is proved to be won */
     struct filling real;
     struct sample whole; /* the real game written out, where tokens are found one by one */
     bool is_stepwise;
@@ -46,10 +47,27 @@ static void add_start(const struct repeat *repeat, mpz_ptr left, struct repeat_b
     mpz_clears(passes, pass, NULL);
 }
 
-static ht_status cut_short(ht_certificate *certificate, mpz_ptr length, ht_error *error) {
+/* A copy of the first `count` leaves, or with `from_end` of the last. NULL when out of memory. */
+static struct repeat *copy_leaves(const struct repeat *repeat, mpz_srcptr count, bool from_end) {
+    struct repeat *reversed = from_end ? copy_leaves(repeat, repeat->length, false) : NULL;
+    if (from_end && !reversed)
+        return NULL;
+    if (from_end)
+        repeat_reverse(reversed);
+    mpz_t left;
+    mpz_init_set(left, count);
     struct repeat_builder builder = {0};
-    add_start(certificate->sequence, length, &builder);
-    struct repeat *start = repeat_finish(&builder);
+    add_start(from_end ? reversed : repeat, left, &builder);
+    mpz_clear(left);
+    repeat_free(reversed);
+    struct repeat *copy = repeat_finish(&builder);
+    if (copy && from_end)
+        repeat_reverse(copy);
+    return copy;
+}
+
+static ht_status cut_short(ht_certificate *certificate, mpz_srcptr length, ht_error *error) {
+    struct repeat *start = copy_leaves(certificate->sequence, length, false);
     if (!start)
         return FAIL_NO_MEMORY(error);
     repeat_free(certificate->sequence);
@@ -57,13 +75,42 @@ static ht_status cut_short(ht_certificate *certificate, mpz_ptr length, ht_error
     return HT_OK;
 }
 
+/* Verifies the end of the play, on the rows that are left when the core has been cleared. */
+static ht_status verify_after_core(const struct play_search *search, ht_verdict **verdict) {
+    const ht_game *core = search->won_core;
+    ht_game rest = *search->real.game;
+    ht_certificate ending = *search->certificate;
+    mpz_t count;
+    mpz_init(count);
+    mpz_sub(count, rest.board.rows->length, core->board.rows->length);
+    rest.board.rows = copy_leaves(rest.board.rows, count, false);
+    mpz_sub(count, rest.pieces->length, core->pieces->length);
+    rest.pieces = copy_leaves(rest.pieces, count, true);
+    ending.sequence = copy_leaves(ending.sequence, count, true);
+    mpz_init_set(rest.goal_number, search->real.game->goal_number);
+    if (goal_has_number(rest.goal) && rest.goal != GOAL_HEIGHT)
+        mpz_sub(rest.goal_number, rest.goal_number,
+                (rest.goal == GOAL_PIECES ? core->pieces : core->board.rows)->length);
+    const ht_status status =
+        rest.board.rows && rest.pieces && ending.sequence
+            ? ht_verify(&rest, &ending, "skipping", search->limits, verdict, search->error)
+            : FAIL_NO_MEMORY(search->error);
+    repeat_free(rest.board.rows);
+    repeat_free(rest.pieces);
+    repeat_free(ending.sequence);
+    mpz_clears(count, rest.goal_number, NULL);
+    return status;
+}
+
 /* Keeps the certificate only if it is what was asked for. */
 static ht_status check(struct play_search *search) {
     if (!search->certificate)
         return HT_OK;
     ht_verdict *verdict = NULL;
-    ht_status status = ht_verify(search->real.game, search->certificate, "skipping", search->limits,
-                                 &verdict, search->error);
+    ht_status status = search->won_core
+                           ? verify_after_core(search, &verdict)
+                           : ht_verify(search->real.game, search->certificate, "skipping",
+                                       search->limits, &verdict, search->error);
     if (status == HT_OK && search->may_stop)
         status = cut_short(search->certificate, verdict->pieces, search->error);
     if (status != HT_OK || (!search->may_stop && !ht_verdict_verified(verdict))) {
@@ -201,12 +248,14 @@ static ht_status explain_failure(const struct play_search *search) {
 
 /* HT_NO_RESULT, with the line and the cause, if none is found. There may still be one. */
 static ht_status intended_play(const struct reduction *reduction, const ht_game *game,
-                               const ht_groups *groups, bool may_stop, const ht_limits *limits,
-                               ht_certificate **certificate, ht_error *error) {
+                               const ht_game *won_core, const ht_groups *groups, bool may_stop,
+                               const ht_limits *limits, ht_certificate **certificate,
+                               ht_error *error) {
     struct bucket_layout layout;
     bucket_layout_init(&layout, reduction->construction, reduction->instance, reduction->reservoir);
     struct play_search search = {.limits = limits,
                                  .may_stop = may_stop,
+                                 .won_core = won_core,
                                  .real = {reduction->construction, reduction->instance,
                                           groups->group_of, reduction->reservoir, game, &layout},
                                  .error = error};
@@ -235,9 +284,19 @@ static ht_status check_groups(const ht_instance *instance, const ht_groups *grou
                : FAIL(error, HT_BAD_INPUT, "the groups are not triples of this game's numbers");
 }
 
-ht_status certify(const struct reduction *reduction, const ht_game *game, const ht_groups *groups,
-                  bool may_stop, const ht_limits *limits, ht_certificate **certificate,
-                  ht_error *error) {
+ht_status check_play_wins(const struct reduction *reduction, const ht_game *game,
+                          const ht_game *won_core, const ht_groups *groups, const ht_limits *limits,
+                          ht_error *error) {
+    ht_certificate *play = NULL;
+    const ht_status status =
+        intended_play(reduction, game, won_core, groups, false, limits, &play, error);
+    ht_certificate_free(play);
+    return status;
+}
+
+static ht_status certify(const struct reduction *reduction, const ht_game *game,
+                         const ht_groups *groups, bool may_stop, const ht_limits *limits,
+                         ht_certificate **certificate, ht_error *error) {
     *certificate = NULL;
     TRY(reduction_expects_play(reduction, error));
     ht_groups *found = NULL;
@@ -248,7 +307,7 @@ ht_status certify(const struct reduction *reduction, const ht_game *game, const 
             error, HT_NO_RESULT,
             "there is no certificate to write: the numbers do not split into triples of sum %s",
             big_text(reduction->given->target).text);
-    const ht_status status = intended_play(reduction, game, groups ? groups : found, may_stop,
+    const ht_status status = intended_play(reduction, game, NULL, groups ? groups : found, may_stop,
                                            limits, certificate, error);
     ht_groups_free(found);
     return status;

@@ -171,30 +171,37 @@ static bool attempt_covers(const struct proof_attempt *attempt, const ht_instanc
     return covers;
 }
 
+/* HT_OK if the audit shows that triples win the core, or the whole game if it has none. */
+static ht_status prove_core_won(const struct reduce_job *job, const struct core *core,
+                                const ht_game *game, ht_error *error) {
+    if (job->reduction.instance->triples <= MOST_BUCKETS_VERIFIED)
+        return HT_NO_RESULT;
+    if (core->exists)
+        TRY(check_core_comes_first(core, game, job->limits, error));
+    struct proof_attempt attempt;
+    const ht_status status =
+        prover_run_easy_half(&core->construction, job->limits, &attempt, error);
+    const bool is_proved =
+        attempt_shows_claim(&attempt) && attempt_covers(&attempt, job->reduction.instance);
+    attempt_release(&attempt);
+    return status != HT_OK || is_proved ? status : HT_NO_RESULT;
+}
+
 /* For numbers that split into triples. */
 static ht_status find_yes(const struct reduce_job *job, const ht_game *game,
                           const ht_groups *groups, ht_answer *answer) {
-    const struct reduction *reduction = &job->reduction;
-    *answer = HT_SATISFIABLE;
-    if (reduction->instance->triples > MOST_BUCKETS_VERIFIED) {
-        struct proof_attempt attempt;
-        const ht_status status =
-            prover_run_easy_half(reduction->construction, job->limits, &attempt, job->error);
-        const bool is_proved = status == HT_OK && attempt_shows_claim(&attempt) &&
-                               attempt_covers(&attempt, reduction->instance);
-        attempt_release(&attempt);
-        if (is_proved || status != HT_OK)
-            return status;
-    }
-    ht_certificate *certificate = NULL;
+    struct core core;
     ht_error why = {0};
-    const ht_status status =
-        certify(&job->reduction, game, groups, false, job->limits, &certificate, &why);
-    ht_certificate_free(certificate);
+    ht_status status = core_init(&core, &job->reduction, &why);
+    if (status == HT_OK)
+        status = prove_core_won(job, &core, game, &why);
+    if (status != HT_OK || core.exists)
+        status = check_play_wins(&job->reduction, game, status == HT_OK ? core.game : NULL, groups,
+                                 job->limits, &why);
+    core_release(&core);
     if (status != HT_OK)
         TRY(limits_check(job->limits, job->error));
-    if (status != HT_OK)
-        *answer = no_status(job, why.message);
+    *answer = status == HT_OK ? HT_SATISFIABLE : no_status(job, why.message);
     return HT_OK;
 }
 

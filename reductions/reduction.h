@@ -82,6 +82,11 @@ void gap_release(struct gap *gap);
 ht_status gap_measure(struct gap *gap, const struct reduction *reduction, const ht_limits *limits,
                       ht_error *error);
 
+/* HT_OK if a play that clears the core is a play of the game too, and leaves a part of the goal to
+ * the rest. Otherwise HT_NO_RESULT. */
+ht_status check_core_comes_first(const struct core *core, const ht_game *game,
+                                 const ht_limits *limits, ht_error *error);
+
 /* HT_OK if a play that meets the game's goal must win the core. Otherwise HT_NO_RESULT, with the
  * cause. It takes for granted that the audit proves the core. */
 ht_status check_goal_needs_core(const struct core *core, const struct reduction *reduction,
@@ -113,11 +118,11 @@ struct ht_reduce_options {
 ht_status reduce_options_construction(const ht_reduce_options *options,
                                       struct construction **construction, ht_error *error);
 
-/* As ht_certify, after reduction_recall. With `may_stop` the groups may have any sums, and the play
- * ends before the first piece that cannot be played as intended. */
-ht_status certify(const struct reduction *reduction, const ht_game *game, const ht_groups *groups,
-                  bool may_stop, const ht_limits *limits, ht_certificate **certificate,
-                  ht_error *error);
+/* Finds the intended play and verifies it, or only the part after `won_core` unless that is NULL.
+ * HT_NO_RESULT, with the cause, if it finds none. */
+ht_status check_play_wins(const struct reduction *reduction, const ht_game *game,
+                          const ht_game *won_core, const ht_groups *groups, const ht_limits *limits,
+                          ht_error *error);
 
 /* What ht_reduce_options_set takes, in the order in which to set them, and then NULL. */
 const char *reduce_option_name(size_t index);

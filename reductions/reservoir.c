@@ -306,6 +306,22 @@ static ht_status check_reservoir_goal(const struct core *core, const ht_game *ga
     return status;
 }
 
+ht_status check_core_comes_first(const struct core *core, const ht_game *game,
+                                 const ht_limits *limits, ht_error *error) {
+    /* The audit does not count the tetrises of the core's play. That play stays within its rows. */
+    const struct repeat *done =
+        game->goal == GOAL_PIECES ? core->game->pieces : core->game->board.rows;
+    if (game->goal == GOAL_TETRISES ||
+        (game->goal == GOAL_HEIGHT
+             ? mpz_cmp(game->goal_number, game->board.rows->length) < 0
+             : goal_has_number(game->goal) && mpz_cmp(game->goal_number, done->length) <= 0))
+        return HT_NO_RESULT;
+    struct queue_kinds kinds;
+    return tally_queue(core, game, &kinds, NULL)
+               ? check_core_covers(core, game, kinds.all, limits, error)
+               : FAIL_NO_MEMORY(error);
+}
+
 ht_status check_goal_needs_core(const struct core *core, const struct reduction *reduction,
                                 const ht_game *game, const ht_limits *limits, ht_error *error) {
     struct queue_kinds kinds;

@@ -85,6 +85,8 @@ class Reduce(CommandTest):
         yes, no = "4 4 5 4 4 5", "4 4 4 4 4 6"
         for old, new, numbers, options in (("(OJO)*a", "(OLO)*a", yes, ""), ("(OJO)*a", "(OLO)*a", "4 4 5 " * 20, ""),
                                            ("T (I)*(", "O (I)*(", "4 4 5 " * 20, ""),
+                                           ("( L ( (O)", "( J ( (O)", "4 4 5 " * 20, "--reservoir 2"),
+                                           ("variant height", "variant height\nvariant rows 5*T+23", "4 4 5 " * 20, "--goal rows --reservoir 2"),
                                            ("tetrises 5*T/4+5", "tetrises 1", no, "--goal tetrises"),
                                            ("###.{####}*(s-1)###", "#.##{####}*(s-1)###", no, "--goal tetrises"),
                                            ("(O)*(2*s+3)", "(I)*(2*s+3)", no, "--goal rows --reservoir 2"),
@@ -94,8 +96,9 @@ class Reduce(CommandTest):
         self.assertIn("may get under the board", refusal.stderr)
 
     def test_a_large_sat_has_a_play(self):
-        for construction in ("dhl", "bhk", "roof", "temprano"):
-            self.assertEqual(self.status("4 4 5 " * 20, "--construction", construction), "sat")
+        for options in ("dhl", "bhk", "roof", "temprano", "dhl --goal pieces", "bhk --goal tetrises", "bhk --goal rows --reservoir 4",
+                        "bhk --goal height --epsilon 0.5", "dhl --goal perfect --reservoir 0 --rotation srs"):
+            self.assertEqual(self.status("4 4 5 " * 20, "--construction", *options.split()), "sat", options)
             self.assertTrue(self.play()["verified"])
 
     def test_a_copy_does_all_that_the_built_in_file_does(self):
