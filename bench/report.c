@@ -447,8 +447,8 @@ bool runs_share_cause(const struct result *a, const struct result *b) {
 }
 
 static int compare_unsolved(const void *left, const void *right) {
-    const struct result *a = *(const struct result *const *)left;
-    const struct result *b = *(const struct result *const *)right;
+    const struct result *a = left;
+    const struct result *b = right;
     return runs_share_cause(a, b) ? strverscmp(a->game, b->game) : compare_causes(a, b);
 }
 
@@ -456,11 +456,12 @@ static ht_status list_unsolved(struct report *report, ht_error *error) {
     for (size_t i = 0; i < report->results->runs.count; i++) {
         const struct result *run = &report->results->runs.items[i];
         if (!result_is_solved(run) && run->grade != GRADE_MISSING &&
-            !ARRAY_PUSH(&report->unsolved, run))
+            !ARRAY_PUSH(&report->unsolved, *run))
             return FAIL_NO_MEMORY(error);
     }
     if (report->unsolved.count > 0)
-        qsort(report->unsolved.items, report->unsolved.count, sizeof(void *), compare_unsolved);
+        qsort(report->unsolved.items, report->unsolved.count, sizeof *report->unsolved.items,
+              compare_unsolved);
     return HT_OK;
 }
 

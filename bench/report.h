@@ -61,9 +61,9 @@ struct report {
     bool has_own_gate;               /* a baseline or a rule for passing was given */
     struct gate_check checks[MOST_GATE_CHECKS];
     size_t check_count;
-    /* The runs that were made and did not solve their game. Those of one cause are together, and
-     * causes that fail the build come first. */
-    ARRAY_OF(const struct result *) unsolved;
+    /* Shallow copies of the runs that were made and did not solve their game. Those of one cause
+     * are together, and causes that fail the build come first. */
+    ARRAY_OF(struct result) unsolved;
 };
 
 /* Regrades each no by the winning plays in the results, the baseline and `stored`, which may be

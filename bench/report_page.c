@@ -386,15 +386,15 @@ static bool has_same_output(const struct result *a, const struct result *b) {
 }
 
 /* Runs that share a cause. The first one's output is shown, and any other output is folded. */
-static void write_cause(const struct result *const *runs, size_t count, FILE *stream) {
-    const struct result *first = runs[0];
+static void write_cause(const struct result *runs, size_t count, FILE *stream) {
+    const struct result *first = runs;
     fprintf(stream, "<dt class=\"%s\">", run_fails_build(first) ? "FAILED" : "");
     markup_write_text(stream, first->solver);
     fprintf(stream, ": %s on %zu game%s</dt>\n<dd class=\"hint\">", grade_names[first->grade],
             count, count == 1 ? "" : "s");
     for (size_t i = 0; i < count; i++) {
         fputs(i ? ", " : "", stream);
-        markup_write_text(stream, runs[i]->game);
+        markup_write_text(stream, runs[i].game);
     }
     fputs("</dd>\n<dd>", stream);
     if (first->grade == GRADE_TIMED_OUT && !*first->detail)
@@ -403,21 +403,21 @@ static void write_cause(const struct result *const *runs, size_t count, FILE *st
     write_output(first, stream);
     bool is_folded = false;
     for (size_t i = 1; i < count; i++) {
-        if (has_same_output(first, runs[i]))
+        if (has_same_output(first, &runs[i]))
             continue;
         fputs(is_folded ? "" : "<details><summary>Where it printed something else</summary>",
               stream);
         is_folded = true;
-        write_output(runs[i], stream);
+        write_output(&runs[i], stream);
     }
     fputs(is_folded ? "</details></dd>\n" : "</dd>\n", stream);
 }
 
 static void write_causes(const struct report *report, FILE *stream) {
-    const struct result *const *runs = report->unsolved.items;
+    const struct result *runs = report->unsolved.items;
     fputs("<h2>Why runs failed</h2>\n<dl>\n", stream);
     for (size_t first = 0, end = 0; first < report->unsolved.count; first = end) {
-        while (end < report->unsolved.count && runs_share_cause(runs[first], runs[end]))
+        while (end < report->unsolved.count && runs_share_cause(&runs[first], &runs[end]))
             end++;
         write_cause(runs + first, end - first, stream);
     }
