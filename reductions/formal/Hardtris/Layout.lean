@@ -61,6 +61,10 @@ theorem exists_cavity_lying (h : site.lying = true) {xs : List Slice} {mouth x y
 
 end Site
 
+/-- Of buckets that take `d` slices each, one ends before a later one starts. -/
+theorem mul_add_le_mul (d j k : Nat) (h : j < k) : j * d + d ≤ k * d :=
+  Nat.succ_mul j d ▸ Nat.mul_le_mul_right d h
+
 /-- Equal buckets on a board. -/
 structure Layout where
   arena : Arena

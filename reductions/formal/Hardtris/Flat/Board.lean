@@ -100,19 +100,22 @@ theorem nth_across {columns : List Slice} {x : Int} {y : Nat} :
     cases slice[y]? <;> simp
   simp [across, nth_map, isOpen_iff, this]
 
-/-- A free cell is in the sky, or in one of the columns. -/
-theorem isFree_board (i : Instance) (x y : Int) : (flat.board i).isFree (x, y) ↔
-    (0 ≤ x ∧ x < boardWidth i ∧ 3 ≤ y ∧ y < 8) ∨ isOpen (slices i) (y, x) := by
-  rw [board_eq, Board.isFree_eq_isOpen, isOpen_append, isOpen_skyRows, or_comm]
-  refine or_congr (by simp; omega) ?_
+theorem isOpen_across {columns : List Slice} {x y : Int} (three : ∀ slice ∈ columns, slice.length = 3) :
+    isOpen [across 0 columns, across 1 columns, across 2 columns] (x, y) ↔ isOpen columns (y, x) := by
   simp only [isOpen_cons, nth_across, isOpen_nil]
   constructor
   · rintro (⟨e, h⟩ | ⟨e, h⟩ | ⟨e, h⟩ | h)
     all_goals first | contradiction | (refine Eq.trans ?_ h; congr 2 <;> omega)
   · intro h
-    have := isOpen_inside (length_of_mem_slices i) h
+    have := isOpen_inside three h
     obtain rfl | rfl | rfl : y = 0 ∨ y = 1 ∨ y = 2 := by omega
     all_goals simp [h]
+
+/-- A free cell is in the sky, or in one of the columns. -/
+theorem isFree_board (i : Instance) (x y : Int) : (flat.board i).isFree (x, y) ↔
+    (0 ≤ x ∧ x < boardWidth i ∧ 3 ≤ y ∧ y < 8) ∨ isOpen (slices i) (y, x) := by
+  rw [board_eq, Board.isFree_eq_isOpen, isOpen_append, isOpen_skyRows, or_comm]
+  exact or_congr (by simp; omega) (isOpen_across (length_of_mem_slices i))
 
 /-- Bucket `j` starts at column `9 + j * depth`. -/
 theorem isOpen_slices (i : Instance) (u v : Int) : isOpen (slices i) (u, v) ↔ isOpen lock (u, v) ∨
