@@ -144,7 +144,7 @@ static ht_status check_play(const ht_game *game, const struct text *text, const 
     decoded->answer = DECODED_WRONG;
     TRY(ht_certificate_parse(text->bytes, text->size, text->name, &decoded->play, cause));
     TRY(ht_verify(game, decoded->play, NULL, limits, &verdict, cause));
-    if (ht_verdict_verified(verdict))
+    if (ht_verdict_answer(verdict) == HT_YES)
         decoded->answer = DECODED_YES;
     else
         error_format(cause, "its play fails the verifier: %s", ht_verdict_reason(verdict));

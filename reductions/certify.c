@@ -113,7 +113,7 @@ static ht_status check(struct play_search *search) {
                                        search->limits, &verdict, search->error);
     if (status == HT_OK && search->may_stop)
         status = cut_short(search->certificate, verdict->pieces, search->error);
-    if (status != HT_OK || (!search->may_stop && !ht_verdict_verified(verdict))) {
+    if (status != HT_OK || (!search->may_stop && ht_verdict_answer(verdict) != HT_YES)) {
         ht_certificate_free(search->certificate);
         search->certificate = NULL;
     }

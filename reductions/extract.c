@@ -137,7 +137,7 @@ static ht_status replay(struct extraction *extraction, const ht_game *game,
                                            .watched_count = extraction->watched_count};
     TRY(verify_run(&request, NULL, &extraction->verdict, extraction->error));
     const ht_verdict *verdict = extraction->verdict;
-    if (ht_verdict_verified(verdict))
+    if (ht_verdict_answer(verdict) == HT_YES)
         return HT_OK;
     return FAIL(extraction->error, HT_NO_RESULT,
                 "the play does not win the game (%s after %s pieces); `hardtris verify` shows "

@@ -1,5 +1,6 @@
 /* Makes instances of 3-Partition with a known answer, and with T/4 < a < T/2 for every number. */
 #include "base/array.h"
+#include "base/options.h"
 #include "base/random.h"
 #include "reductions/partition.h"
 
@@ -357,5 +358,44 @@ ht_status generate_no(const struct generate_request *request, ht_instance **inst
         search.best = NULL;
     }
     search_release(&search);
+    return status;
+}
+
+ht_status ht_instance_generate(const ht_options *options, const ht_limits *limits,
+                               ht_instance **instance, ht_groups **planted, ht_error *error) {
+    *instance = NULL;
+    *planted = NULL;
+    TRY(options_check(options, JOB_GENERATE, error));
+    if (!named_text(options, "triples") || !named_text(options, "target"))
+        return FAIL(error, HT_BAD_INPUT,
+                    OPTION("triples") " and " OPTION("target") " are both needed");
+    bool is_yes = true;
+    int64_t triples = 0;
+    TRY(named_flag(options, "answer", &is_yes, error));
+    TRY(named_integer(options, "triples", 1, 100000000, &triples, error));
+    mpz_t target;
+    struct generate_request request = {
+        .triples = (size_t)triples, .target = target, .limits = limits};
+    TRY(named_seed(options, &request.seed, error));
+    mpz_init(target);
+    bool all_in_triples = true;
+    ht_status status = named_big(options, "target", target, error);
+    if (status == HT_OK)
+        status = is_yes ? generate_yes(&request, instance, planted, error)
+                        : generate_no(&request, instance, &all_in_triples, error);
+    mpz_clear(target);
+    FILE *notes = named_stream(options, "notes");
+    if (status == HT_OK && !all_in_triples && notes)
+        fputs(triples == 2 ? "note: no number is in a triple, since one triple among six numbers "
+                             "leaves another\n"
+                           : "note: some number is in no triple; no better no-instance of this "
+                             "size was found\n",
+              notes);
+    if (status != HT_OK) {
+        ht_instance_free(*instance);
+        ht_groups_free(*planted);
+        *instance = NULL;
+        *planted = NULL;
+    }
     return status;
 }

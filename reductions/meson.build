@@ -25,6 +25,7 @@ library_sources += files(
   'gadget_search.c',
   'generate.c',
   'labels.c',
+  'picture.c',
   'partition.c',
   'play_plan.c',
   'play_search.c',

@@ -1,3 +1,4 @@
+#include "base/options.h"
 #include "base/scanner.h"
 #include "reductions/reduction.h"
 
@@ -76,11 +77,13 @@ static bool set_without(ht_reduce_options *options, const char *value) {
 }
 
 static bool set_width(ht_reduce_options *options, const char *value) {
-    struct scanner scanner = {.at = value};
-    int64_t width = 0;
-    const bool valid = scanner_integer(&scanner, "", 1, MAX_WIDTH, &width) == HT_OK && !*scanner.at;
+    mpz_t width;
+    mpz_init(width);
+    const bool valid = option_read_big("width", value, width, NULL) == HT_OK &&
+                       mpz_sgn(width) > 0 && mpz_cmp_ui(width, MAX_WIDTH) <= 0;
     if (valid)
-        options->choices.width = (uint32_t)width;
+        options->choices.width = (uint32_t)mpz_get_ui(width);
+    mpz_clear(width);
     return valid;
 }
 
@@ -90,9 +93,8 @@ static bool set_raw(ht_reduce_options *options, const char *value) {
 }
 
 static bool set_reservoir(ht_reduce_options *options, const char *value) {
-    struct scanner scanner = {.at = value};
     options->choices.has_reservoir =
-        scanner_big(&scanner, "", options->reservoir) == HT_OK && !*scanner.at;
+        option_read_big("reservoir", value, options->reservoir, NULL) == HT_OK;
     if (!options->choices.has_reservoir)
         mpz_set_ui(options->reservoir, 0);
     return options->choices.has_reservoir;
@@ -162,6 +164,7 @@ const char *reduce_option_name(size_t index) {
 
 ht_status ht_reduce_options_set(ht_reduce_options *options, const char *name, const char *value,
                                 ht_error *error) {
+    TRY(option_check_name(name, false, FOR(JOB_CHOOSE_CONSTRUCTION) | FOR(JOB_REDUCE), error));
     if (strcmp(name, "construction") == 0)
         return set_construction(options, value, error);
     for (size_t i = 0; i < COUNT_OF(setters); i++) {
@@ -172,5 +175,5 @@ ht_status ht_reduce_options_set(ht_reduce_options *options, const char *name, co
         return FAIL(error, HT_BAD_INPUT, OPTION("%s") " is '%.80s', expected %s", name, value,
                     setters[i].expected);
     }
-    return FAIL(error, HT_BAD_INPUT, "unknown option '%.80s'", name);
+    return FAIL(error, HT_INTERNAL, OPTION("%s") " has no reader", name);
 }

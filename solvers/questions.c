@@ -83,9 +83,9 @@ static ht_status list_plays(const struct solve_request *asked, struct solution *
     return status == HT_LIMIT ? HT_OK : status;
 }
 
-ht_status ht_solve_with(const ht_game *game, const ht_options *options, ht_listener *listener,
-                        void *context, const ht_limits *limits, ht_solution **solution,
-                        ht_error *error) {
+ht_status ht_solve(const ht_game *game, const ht_options *options, ht_listener *listener,
+                   void *context, const ht_limits *limits, ht_solution **solution,
+                   ht_error *error) {
     *solution = NULL;
     struct audience audience = {listener, context};
     struct solve_request request = {.game = game,
@@ -97,8 +97,7 @@ ht_status ht_solve_with(const ht_game *game, const ht_options *options, ht_liste
                                     .improved = listener ? tell_better : NULL,
                                     .context = &audience};
     bool lists = false;
-    TRY(named_only(options, "engine, optimize, all, threads, sat-solver", "proof, proof-cnf, notes",
-                   error));
+    TRY(options_check(options, JOB_SOLVE, error));
     TRY(named_flag(options, "optimize", &request.optimize, error));
     TRY(named_flag(options, "all", &lists, error));
     TRY(read_threads(options, &request.threads, error));
@@ -109,6 +108,9 @@ ht_status ht_solve_with(const ht_game *game, const ht_options *options, ht_liste
     if (!found)
         return FAIL_NO_MEMORY(error);
     ht_status status = (lists ? list_plays : solve_run)(&request, &found->found, &found->cause);
+    if (status == HT_OK && found->found.stopped && !found->found.play &&
+        found->found.outcome == OUTCOME_UNKNOWN)
+        status = HT_LIMIT;
     if (status == HT_OK)
         status = set_value(game, found, &found->cause);
     if (status == HT_OK) {
@@ -125,7 +127,7 @@ ht_status ht_count_plays(const ht_game *game, const ht_options *options, const h
                          char **count, ht_error *error) {
     *count = NULL;
     struct count_request request = {.game = game, .limits = limits};
-    TRY(named_only(options, "threads", "notes", error));
+    TRY(options_check(options, JOB_COUNT_PLAYS, error));
     TRY(read_threads(options, &request.threads, error));
     note_kinds_that_cannot_enter(game, options);
     mpz_t plays;
@@ -140,7 +142,7 @@ ht_status ht_split(const ht_game *game, size_t wanted, const char *folder,
                    const ht_options *options, const ht_limits *limits, size_t *parts,
                    ht_error *error) {
     struct split_request request = {game, limits, false, wanted, folder};
-    TRY(named_only(options, "optimize", "notes", error));
+    TRY(options_check(options, JOB_SPLIT, error));
     TRY(named_flag(options, "optimize", &request.optimize, error));
     if (wanted < 1 || wanted > MOST_WANTED_PARTS)
         return FAIL(error, HT_BAD_INPUT, "%zu parts are wanted, expected 1 to %d", wanted,

@@ -236,13 +236,3 @@ ht_status solve_run(const struct solve_request *request, struct solution *soluti
     solution->engine = attempt.engine->name;
     return solution_conclude(solution, request->optimize, settle(&attempt, error));
 }
-
-ht_status ht_solve(const ht_game *game, const char *engine, const ht_limits *limits,
-                   ht_answer *answer, ht_certificate **play, ht_error *error) {
-    const struct solve_request request = {.game = game, .limits = limits, .engine = engine};
-    struct solution solution;
-    const ht_status status = solve_run(&request, &solution, error);
-    *answer = (ht_answer)solution.outcome;
-    *play = solution.play;
-    return status;
-}

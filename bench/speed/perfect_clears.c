@@ -25,12 +25,12 @@ int main(int argc, char **argv) {
         const double start = cpu_seconds();
         ht_error error;
         ht_game *game = NULL;
-        ht_certificate *play = NULL;
-        ht_answer answer = HT_UNKNOWN;
+        ht_solution *solution = NULL;
         ht_status status = ht_game_parse(text, strlen(text), argv[i], &game, &error);
         if (status == HT_OK)
-            status = ht_solve(game, "search", NULL, &answer, &play, &error);
-        ht_certificate_free(play);
+            status = ht_solve(game, NULL, NULL, NULL, NULL, &solution, &error);
+        const ht_answer answer = solution ? ht_solution_answer(solution) : HT_UNKNOWN;
+        ht_solution_free(solution);
         ht_game_free(game);
         if (status != HT_OK || answer == HT_UNKNOWN) {
             fprintf(stderr, "%s\n", ht_error_message(&error));

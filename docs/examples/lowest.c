@@ -68,7 +68,7 @@ int main(void) {
     ht_options *options = ht_options_new();
     ht_solution *best = NULL;
     check(ht_options_set(options, "optimize", "yes", error));
-    check(ht_solve_with(game, options, NULL, NULL, NULL, &best, error));
+    check(ht_solve(game, options, NULL, NULL, NULL, &best, error));
     if (ht_solution_is_optimal(best))
         printf("the lowest placements clear %s rows, and the best play %s\n", rows,
                ht_solution_value(best));

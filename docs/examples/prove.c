@@ -4,7 +4,6 @@
 #include <hardtris/verify.h>
 
 #include <stdlib.h>
-#include <string.h>
 
 static void check(ht_status status, const ht_error *error) {
     if (status == HT_OK)
@@ -19,10 +18,10 @@ int main(void) {
     if (!error || !options)
         return EXIT_FAILURE;
 
-    const char *numbers = "1 1 2";
+    const char *const numbers[] = {"1", "1", "2"};
     ht_instance *instance = NULL;
     ht_game *game = NULL;
-    check(ht_instance_parse(numbers, strlen(numbers), "numbers", &instance, error), error);
+    check(ht_instance_build(numbers, 3, &instance, error), error);
     check(ht_reduce_options_set(options, "construction", "bhk", error), error);
     check(ht_reduce_options_set(options, "raw", "yes", error), error);
     check(ht_reduce(instance, options, NULL, &game, error), error);
@@ -33,17 +32,16 @@ int main(void) {
     check(ht_verify(game, certificate, NULL, NULL, &verdict, error), error);
     char *rows = ht_verdict_count(verdict, HT_COUNT_ROWS);
     printf("%s, %s rows cleared\n",
-           ht_verdict_verified(verdict) ? "verified" : ht_verdict_reason(verdict),
+           ht_verdict_answer(verdict) == HT_YES ? "verified" : ht_verdict_reason(verdict),
            rows ? rows : "?");
 
-    ht_answer answer = HT_UNKNOWN;
-    ht_certificate *play = NULL;
-    check(ht_solve(game, NULL, NULL, &answer, &play, error), error);
-    if (answer == HT_SATISFIABLE)
-        check(ht_certificate_write(play, stdout, error), error);
+    ht_solution *solution = NULL;
+    check(ht_solve(game, NULL, NULL, NULL, NULL, &solution, error), error);
+    if (ht_solution_answer(solution) == HT_SATISFIABLE)
+        check(ht_certificate_write(ht_solution_play(solution), stdout, error), error);
 
     free(rows);
-    ht_certificate_free(play);
+    ht_solution_free(solution);
     ht_verdict_free(verdict);
     ht_certificate_free(certificate);
     ht_game_free(game);

@@ -110,7 +110,7 @@ struct audit_request {
 };
 
 struct audit {
-    ht_audit_result verdict;
+    ht_answer verdict;
     struct proof_attempt attempt;
     trial_list trials;
     const struct audit_trial *witness; /* one of them, if it is refuted */

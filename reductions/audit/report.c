@@ -175,7 +175,7 @@ ht_status ht_audit_run(const ht_reduce_options *construction, const ht_options *
         .search_seconds = SEARCH_SECONDS, .limits = limits, .wants_stray = true};
     const char *filler = named_text(options, "filler");
     bool is_quick = false;
-    TRY(named_only(options, "filler, quick, search", "", error));
+    TRY(options_check(options, JOB_AUDIT, error));
     TRY(named_flag(options, "quick", &is_quick, error));
     TRY(named_seconds(options, "search", &request.search_seconds, error));
     request.effort = is_quick ? EFFORT_QUICK : EFFORT_FULL;
@@ -198,7 +198,7 @@ ht_status ht_audit_run(const ht_reduce_options *construction, const ht_options *
     return status;
 }
 
-ht_audit_result ht_audit_verdict(const ht_audit *audit) {
+ht_answer ht_audit_verdict(const ht_audit *audit) {
     return audit->result.verdict;
 }
 

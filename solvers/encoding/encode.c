@@ -150,7 +150,7 @@ ht_status encode_formula(const ht_game *game, const struct formula_request *requ
 ht_status ht_encode(const ht_game *game, const ht_options *options, const ht_limits *limits,
                     FILE *stream, ht_error *error) {
     struct formula_request request = {.format = named_text(options, "format")};
-    TRY(named_only(options, "format, optimize, output", "notes", error));
+    TRY(options_check(options, JOB_ENCODE, error));
     TRY(named_flag(options, "optimize", &request.optimize, error));
     TRY(formula_request_for_path(named_text(options, "output"), named_stream(options, "notes"),
                                  &request, error));

@@ -1,3 +1,4 @@
+/* Arrays that grow, and that report when memory runs out. */
 #include "base/array.h"
 
 #include <stdint.h>

@@ -1,3 +1,4 @@
+/* Whole numbers of any size, through GMP. */
 #include "base/big.h"
 
 #include "base/array.h"

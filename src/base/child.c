@@ -1,3 +1,4 @@
+/* Runs work in a child process, which can be ended when it passes a limit. */
 #include "base/child.h"
 
 #include <errno.h>

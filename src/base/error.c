@@ -1,3 +1,4 @@
+/* An error is a message and a position, in a buffer of fixed size, so filling one never fails. */
 #include "base/error.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
-/* Filling an error. */
+/* Filling an error, and passing a failure up. */
 #ifndef BASE_ERROR_H
 #define BASE_ERROR_H
 
-#include "base/try.h"
+#include <hardtris/error.h>
 #include <stdarg.h>
 #include <stdint.h>
 
@@ -25,6 +25,14 @@ struct ht_error {
 void error_format(ht_error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 void error_format_at(ht_error *error, const char *file, struct position position,
                      const char *format, ...) PRINTF_LIKE(4, 5);
+
+/* Returns any failure to the caller. Only for functions that have nothing to release. */
+#define TRY(call)                            \
+    do {                                     \
+        const ht_status try_status = (call); \
+        if (try_status != HT_OK)             \
+            return try_status;               \
+    } while (0)
 
 /* The library is also called from C and Python, so its errors and notes name no command-line flag.
  * They name an option with these two, as in "choose a part with " OPTION("rows"). A caller of the

@@ -1,3 +1,4 @@
+/* Limits on time and memory. Long work polls them, and large work states its size first. */
 #include "base/limits.h"
 
 #include "base/array.h"

@@ -1,16 +1,13 @@
 library_sources += files(
   'array.c',
   'big.c',
-  'buffer.c',
   'child.c',
   'error.c',
-  'json.c',
   'key_set.c',
   'limits.c',
-  'named.c',
+  'options.c',
   'output.c',
   'random.c',
-  'scanner.c',
   'text.c',
 )
 

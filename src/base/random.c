@@ -1,3 +1,4 @@
+/* Seeded random numbers. */
 #include "base/random.h"
 
 uint64_t random_next(struct random *random) {

@@ -1,4 +1,5 @@
-#include "cli/reduce_options.h"
+/* The command that audits a construction, and saves the game that shows a failure. */
+#include "cli/command.h"
 
 #include <hardtris/audit.h>
 #include <string.h>
@@ -30,7 +31,8 @@ static ht_status write_witness(const struct invocation *call, const ht_audit *au
     const ht_certificate *play = ht_audit_play(audit);
     struct side_file file;
     TRY(side_file_open(call, name, ".game", &file));
-    TRY(side_file_close(call, &file, ht_game_write(ht_audit_game(audit), file.stream, call->error)));
+    TRY(side_file_close(call, &file,
+                        ht_game_write(ht_audit_game(audit), file.stream, call->error)));
     TRY(side_file_open(call, name, ".cert", &file));
     return play ? side_file_close(call, &file, ht_certificate_write(play, file.stream, call->error))
                 : side_file_withdraw(call, &file);
@@ -53,15 +55,11 @@ static ht_status report(struct invocation *call, const ht_audit *audit) {
 static ht_status run_audit(struct invocation *call) {
     if (option_flag(call, "stray"))
         TRY(claim_pair(call, option_text(call, "stray")));
-    double seconds = 0;
-    TRY(option_real(call, "search", &seconds));
-    TRY(option_pass(call, "search"));
-    TRY(option_pass(call, "filler"));
-    TRY(option_pass(call, "quick"));
     ht_reduce_options *construction = NULL;
     TRY(reduce_options_read(call, &construction));
     ht_audit *audit = NULL;
-    ht_status status = ht_audit_run(construction, call->passed, call->limits, &audit, call->error);
+    ht_status status =
+        ht_audit_run(construction, &call->passed[JOB_AUDIT], call->limits, &audit, call->error);
     progress_clear();
     if (status == HT_OK)
         status = report(call, audit);
@@ -71,15 +69,7 @@ static ht_status run_audit(struct invocation *call) {
 }
 
 static const struct option_spec options[] = {
-    OPTION_CONSTRUCTION,
-    OPTION_ROTATION,
-    OPTION_AGILITY,
-    OPTION_WITHOUT,
-    OPTION_WIDTH,
-    {"filler", "PIECES", "try other pieces in the filler, such as JSJJO", NULL},
     {"stray", "NAME", "write NAME.game and NAME.cert (default: a new audit-stray)", NULL},
-    {"quick", NULL, "follow fewer strays: sooner open, and never wrong", NULL},
-    {"search", "SECONDS", "how long to look for a refuting instance (default 30)", NULL},
     OPTION_JSON,
     {0},
 };
@@ -94,6 +84,7 @@ const struct command audit_command = {
                "failed (exit 1). It writes the instance's game, or a play that shows the failure.",
     .example = "hardtris audit --construction narrow\nhardtris audit --construction "
                "my.construction --stray cheat",
+    .jobs = FOR(JOB_AUDIT) | FOR(JOB_CHOOSE_CONSTRUCTION),
     .options = options,
     .run = run_audit,
 };

@@ -3,7 +3,6 @@
 #include "bench/report.h"
 #include "bench/suite.h"
 #include "cli/command.h"
-#include "cli/process.h"
 
 #include <fcntl.h>
 #include <hardtris/verify.h>
@@ -113,7 +112,7 @@ static ht_status check_stored_play(const struct bench *bench, const struct suite
     ht_status status = ht_certificate_parse(text, strlen(text), path, &play, error);
     if (status == HT_OK)
         status = ht_verify(game, play, NULL, bench->limits, &verdict, error);
-    if (status == HT_BAD_INPUT || (status == HT_OK && !ht_verdict_verified(verdict)))
+    if (status == HT_BAD_INPUT || (status == HT_OK && ht_verdict_answer(verdict) != HT_YES))
         status =
             FAIL(error, HT_BAD_INPUT,
                  "%s: the stored play of %s does not win %s; remove its line to make the run again",

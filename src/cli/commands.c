@@ -1,19 +1,67 @@
-/* The table of commands. meson.build lists them, and defines COMMANDS(X) as X(gen) X(show) ... */
+/* The table of commands, and the help that is made from it. */
 #include "cli/command.h"
-#include "command_list.h"
 
 #include <string.h>
 
-#define DECLARE(name) extern const struct command name##_command;
-#define ENTRY(name) &name##_command,
+extern const struct command gen_command, partition_command, reduce_command, certify_command,
+    verify_command, extract_command, audit_command, discover_command, solve_command, count_command,
+    combine_command, chance_command, duel_command, encode_command, decode_command, bench_command,
+    show_command, render_command, fumen_command, rocks_command, collide_command;
 
-COMMANDS(DECLARE)
-
-const struct command *const commands[] = {COMMANDS(ENTRY) NULL};
+const struct command_group command_groups[] = {
+    {"instances of 3-Partition", {&gen_command, &partition_command}},
+    {"reductions and their proofs",
+     {&reduce_command, &certify_command, &verify_command, &extract_command, &audit_command,
+      &discover_command}},
+    {"solving a game",
+     {&solve_command, &count_command, &combine_command, &chance_command, &duel_command}},
+    {"other solvers", {&encode_command, &decode_command, &bench_command}},
+    {"pictures and players' files", {&show_command, &render_command, &fumen_command}},
+    {"simulators", {&rocks_command, &collide_command}},
+    {0},
+};
 
 const struct command *command_named(const char *name) {
-    for (size_t i = 0; commands[i]; i++)
-        if (strcmp(commands[i]->name, name) == 0)
-            return commands[i];
+    for (const struct command_group *group = command_groups; group->title; group++)
+        for (size_t i = 0; group->commands[i]; i++)
+            if (strcmp(group->commands[i]->name, name) == 0)
+                return group->commands[i];
     return NULL;
+}
+
+void help_overview(FILE *stream) {
+    fputs("usage: hardtris COMMAND [ARGUMENTS] [OPTIONS]\n\n"
+          "A toolkit for research on the complexity of Tetris.\n",
+          stream);
+    for (const struct command_group *group = command_groups; group->title; group++) {
+        fprintf(stream, "\n%s:\n", group->title);
+        for (size_t i = 0; group->commands[i]; i++)
+            fprintf(stream, "  %-10s %s\n", group->commands[i]->name, group->commands[i]->summary);
+    }
+    fputs("\n'-' is standard input. 'hardtris COMMAND --help' has the options and an example.\n\n"
+          "example:\n"
+          "  echo 4 4 5 4 4 5 | hardtris reduce - -o a.game\n"
+          "  hardtris certify a.game | hardtris verify a.game -\n",
+          stream);
+}
+
+static void print_option(FILE *stream, const struct option_spec *spec) {
+    char usage[64];
+    snprintf(usage, sizeof usage, "--%s %s", spec->name, spec->value ? spec->value : "");
+    fprintf(stream, "  %-22s %s\n", usage, spec->help);
+}
+
+void help_command(FILE *stream, const struct command *command) {
+    fprintf(stream, "usage: hardtris %s %s%s[OPTIONS]\n\n%s\n\noptions:\n", command->name,
+            command->operands, *command->operands ? " " : "", command->details);
+    struct option_spec specs[MAX_OPTIONS + 1];
+    command_options(command, specs);
+    for (const struct option_spec *spec = specs; spec->name; spec++)
+        print_option(stream, spec);
+    fputs("\nexample:\n", stream);
+    for (const char *line = command->example; *line;) {
+        const size_t length = strcspn(line, "\n");
+        fprintf(stream, "  %.*s\n", (int)length, line);
+        line += length + (line[length] == '\n');
+    }
 }

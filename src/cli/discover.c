@@ -1,8 +1,9 @@
+/* The command that searches for a construction: its bounds and rules, from its options. */
 #include "reductions/discover.h"
-#include "cli/reduce_options.h"
-#include "cli/solution_output.h"
+#include "cli/command.h"
 #include "reductions/construction.h"
 #include "rules/rule_lines.h"
+#include "solvers/solution.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "formats/fumen/fumen.h"
+/* The command that converts to or from a fumen, as its operand suggests. */
+#include "formats/fumen.h"
 #include "cli/command.h"
-#include "formats/fumen/source.h"
 #include "verify/verify.h"
 
 #include <stdlib.h>

@@ -1,5 +1,6 @@
-#include "cli/help.h"
-#include "cli/process.h"
+/* The program: it finds the command, runs it, and turns its status into a message and an exit code.
+ */
+#include "cli/command.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,13 +18,7 @@ static ht_status run_command(int argc, char **argv, struct invocation *call) {
     limits.check_input = files_check_input;
     limits.input_context = call;
     process_set_up(&limits);
-
-    struct output output;
-    TRY(process_open_output(option_text(call, "output"), &output, call->error));
-    call->out = output.stream;
-    ht_status status = call->command->run(call);
-    progress_clear();
-    return process_finish(call, &output, status);
+    return process_run(call);
 }
 
 static ht_status run(int argc, char **argv, struct invocation *call) {
@@ -54,6 +49,9 @@ int main(int argc, char **argv) {
     struct invocation call = {.limits = &limits, .error = &error};
     process_set_up(&limits);
     ht_status status = run(argc, argv, &call);
+    /* The library's complaints about an option are complaints about the command line. */
+    if (status == HT_BAD_INPUT && strncmp(error.message, "option `", strlen("option `")) == 0)
+        usage_format(&call, "%s", error.message);
     invocation_release(&call);
     if (status == HT_OK)
         status = stream_flush(stdout, &error);

@@ -1,4 +1,5 @@
-#include "base/scanner.h"
+/* Reads the words of a command line into options and operands. */
+#include "base/text.h"
 #include "cli/command.h"
 
 #include <getopt.h>
@@ -48,6 +49,15 @@ void write_with_flags(FILE *stream, const char *text, size_t size) {
     fwrite(text, 1, (size_t)(end - text), stream);
 }
 
+void spell_options_as_flags(ht_error *error) {
+    const ht_error plain = *error;
+    FILE *stream = fmemopen(error->message, sizeof error->message, "w");
+    if (!stream)
+        return;
+    write_with_flags(stream, plain.message, strlen(plain.message));
+    fclose(stream);
+}
+
 static ssize_t write_note(void *cookie, const char *text, size_t size) {
     (void)cookie;
     progress_clear();
@@ -55,7 +65,8 @@ static ssize_t write_note(void *cookie, const char *text, size_t size) {
     return (ssize_t)size;
 }
 
-FILE *notes_open(void) {
+/* Standard error, with options shown as flags. */
+static FILE *notes_open(void) {
     static char line[BUFSIZ];
     FILE *notes = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_note});
     if (notes)
@@ -63,43 +74,47 @@ FILE *notes_open(void) {
     return notes;
 }
 
-ht_status out_of_memory(const struct invocation *call) {
-    return FAIL_NO_MEMORY(call->error);
-}
-
 void invocation_release(struct invocation *call) {
-    free(call->options.items);
-    ht_options_free(call->passed);
+    options_release(&call->options);
+    for (size_t job = 0; job < JOB_KINDS; job++)
+        options_release(&call->passed[job]);
     files_free(call->files);
     if (call->notes)
         fclose(call->notes);
 }
 
-bool option_names(const struct option_spec *spec, const char *kind_of_file) {
-    return spec->choices && strncmp(spec->choices, kind_of_file, strlen(kind_of_file)) == 0;
+static void add_option(struct option_spec specs[MAX_OPTIONS + 1], const struct option_spec *spec) {
+    size_t count = 0;
+    while (specs[count].name && strcmp(specs[count].name, spec->name) != 0)
+        count++;
+    if (count < MAX_OPTIONS && !specs[count].name && spec->help)
+        specs[count] = *spec;
 }
 
-const char *option_choices(const struct option_spec *spec) {
-    return !spec->choices ? "" : *spec->choices == '<' ? strchr(spec->choices, ' ') + 1 : spec->choices;
+void command_options(const struct command *command, struct option_spec specs[MAX_OPTIONS + 1]) {
+    memset(specs, 0, (MAX_OPTIONS + 1) * sizeof *specs);
+    for (const struct job_option *row = job_options; row->jobs; row++)
+        if (row->jobs & command->jobs)
+            add_option(specs, &row->spec);
+    for (const struct option_spec *spec = command->options; spec && spec->name; spec++)
+        add_option(specs, spec);
+    for (const struct option_spec *spec = common_options; spec->name; spec++)
+        add_option(specs, spec);
 }
 
-bool option_offers(const struct option_spec *spec, const char *word) {
-    for (const char *at = option_choices(spec); *at; at += strspn(at, " ")) {
-        const size_t length = strcspn(at, " ");
-        if (length == strlen(word) && memcmp(at, word, length) == 0)
-            return true;
-        at += length;
+/* Hands each job of the command the options that are its own. It opens its streams itself. */
+static ht_status pass_options(struct invocation *call) {
+    for (uint32_t job = 0; job < JOB_KINDS; job++) {
+        if (!(call->command->jobs & FOR(job)))
+            continue;
+        TRY(ht_options_set_stream(&call->passed[job], "notes", call->notes, call->error));
+        for (const struct job_option *row = job_options; row->jobs; row++) {
+            const char *value = option_text(call, row->spec.name);
+            if (value && (row->jobs & FOR(job)) && !option_names(&row->spec, OUTPUT_FILE))
+                TRY(ht_options_set(&call->passed[job], row->spec.name, value, call->error));
+        }
     }
-    return false;
-}
-
-static size_t list_options(const struct option_spec *specs, struct invocation *call, struct option *table, size_t count) {
-    for (; specs && specs->name && count < MAX_OPTIONS; specs++, count++) {
-        call->specs[count] = *specs;
-        table[count] = (struct option){specs->name, specs->value ? required_argument : no_argument,
-                                       NULL, FIRST_LONG_OPTION + (int)count};
-    }
-    return count;
+    return HT_OK;
 }
 
 static ht_status check_operands(const struct invocation *call) {
@@ -123,149 +138,68 @@ static ht_status check_spelling(const struct invocation *call, char *const *argv
 }
 
 ht_status options_parse(int argc, char **argv, struct invocation *call) {
-    struct option table[MAX_OPTIONS + 1] = {0};
-    list_options(common_options, call, table, list_options(call->command->options, call, table, 0));
-    call->passed = ht_options_new();
+    struct option table[MAX_OPTIONS + 2] = {0};
+    command_options(call->command, call->specs);
+    int count = 0;
+    for (int i = 0; call->specs[i].name; i++) {
+        table[count++] = (struct option){call->specs[i].name,
+                                         call->specs[i].value ? required_argument : no_argument,
+                                         NULL, FIRST_LONG_OPTION + i};
+        /* Everyone's fingers know --color from ls and grep, which takes both spellings too. */
+        if (strcmp(call->specs[i].name, "colour") == 0)
+            table[count++] =
+                (struct option){"color", required_argument, NULL, FIRST_LONG_OPTION + i};
+    }
     call->notes = notes_open();
-    if (!call->passed || !call->notes)
+    if (!call->notes)
         return FAIL_NO_MEMORY(call->error);
     opterr = 0;
     optind = 0;
-    for (int found = 0; (found = getopt_long(argc, argv, ":o:h", table, NULL)) != -1;) {
+    for (int found = 0, row = 0; (found = getopt_long(argc, argv, ":o:h", table, &row)) != -1;) {
         if (found == ':')
             return USAGE_ERROR(call, "%s needs a value", argv[optind - 1]);
         if (found == '?' && optopt >= FIRST_LONG_OPTION)
-            return USAGE_ERROR(call, "--%s takes no value", table[optopt - FIRST_LONG_OPTION].name);
+            return USAGE_ERROR(call, "--%s takes no value",
+                               call->specs[optopt - FIRST_LONG_OPTION].name);
         if (found == '?' && optopt)
             return USAGE_ERROR(call, "unknown option '-%c'", optopt);
         if (found == '?')
             return USAGE_ERROR(call, "unknown option '%s'", argv[optind - 1]);
-        struct given_option given = {found == 'o' ? "output" : "help", optarg ? optarg : ""};
-        const char *long_name =
-            found >= FIRST_LONG_OPTION ? table[found - FIRST_LONG_OPTION].name : NULL;
-        if (long_name) {
-            given.name = long_name;
-            TRY(check_spelling(call, argv, given.name));
-        }
-        if (!ARRAY_PUSH(&call->options, given))
-            return FAIL_NO_MEMORY(call->error);
+        const char *name = found >= FIRST_LONG_OPTION ? call->specs[found - FIRST_LONG_OPTION].name
+                           : found == 'o'             ? "output"
+                                                      : "help";
+        if (found >= FIRST_LONG_OPTION)
+            TRY(check_spelling(call, argv, table[row].name));
+        TRY(ht_options_set(&call->options, name, optarg ? optarg : "yes", call->error));
     }
     call->operands = argv + optind;
     call->operand_count = (size_t)(argc - optind);
     if (option_flag(call, "help"))
         return HT_OK;
     TRY(check_operands(call));
+    TRY(pass_options(call));
     return files_check(call);
 }
 
 const char *option_text(const struct invocation *call, const char *name) {
-    for (size_t i = call->options.count; i-- > 0;)
-        if (strcmp(call->options.items[i].name, name) == 0)
-            return call->options.items[i].value;
-    return NULL;
+    return named_text(&call->options, name);
 }
 
 bool option_flag(const struct invocation *call, const char *name) {
     return option_text(call, name) != NULL;
 }
 
-/* Sets `value` to MANTISSAeEXPONENT or BASE^EXPONENT. False, before any large work, if that
- * would pass the limit on digits. */
-static bool raise_power(mpz_ptr value, char notation, mpz_srcptr exponent) {
-    if (mpz_cmp_ui(exponent, UINT64_C(4) * MAX_DIGITS) > 0)
-        return false;
-    const uint64_t power = mpz_get_ui(exponent);
-    if (notation == '^') {
-        if ((mpz_sizeinbase(value, 2) - 1) * power > UINT64_C(4) * MAX_DIGITS)
-            return false;
-        mpz_pow_ui(value, value, power);
-    }
-    for (uint64_t i = 0; notation == 'e' && i < power; i++)
-        mpz_mul_ui(value, value, 10);
-    return big_fits_file(value);
-}
-
 ht_status option_big(const struct invocation *call, const char *name, mpz_ptr value) {
-    const char *text = option_text(call, name);
-    if (!text)
-        return HT_OK;
-    struct scanner scanner = {.at = text, .name = name};
-    bool well_formed = is_digit(*text);
-    bool fits = !well_formed || scanner_big(&scanner, "", value) == HT_OK;
-    const char notation = lower_case(*scanner.at);
-    if (well_formed && (notation == 'e' || notation == '^')) {
-        scanner_advance(&scanner);
-        scanner_take(&scanner, '+');
-        mpz_t exponent;
-        mpz_init(exponent);
-        well_formed = scanner_big(&scanner, "", exponent) == HT_OK;
-        fits = !well_formed || raise_power(value, notation, exponent);
-        mpz_clear(exponent);
-    }
-    if (!fits)
-        return USAGE_ERROR(call, "--%s is over the limit of 10,000 digits", name);
-    if (!well_formed || *scanner.at)
-        return USAGE_ERROR(call,
-                           "--%s is '%.80s', expected a whole number such as 2022, 1e12 or 10^12",
-                           name, text);
-    return HT_OK;
-}
-
-ht_status option_decimal(const struct invocation *call, const char *name, char **digits) {
-    if (!option_flag(call, name))
-        return HT_OK;
-    mpz_t big;
-    mpz_init(big);
-    const ht_status status = option_big(call, name, big);
-    *digits = status == HT_OK ? big_decimal(big) : NULL;
-    mpz_clear(big);
-    return status != HT_OK || *digits ? status : FAIL_NO_MEMORY(call->error);
+    return named_big(&call->options, name, value, call->error);
 }
 
 ht_status option_integer(const struct invocation *call, const char *name, int64_t low, int64_t high,
                          int64_t *value) {
-    const char *text = option_text(call, name);
-    if (!text)
-        return HT_OK;
-    mpz_t big;
-    mpz_init(big);
-    const bool read =
-        *text == '-' ? mpz_set_str(big, text, 10) == 0 : option_big(call, name, big) == HT_OK;
-    const bool in_range = read && mpz_cmp_si(big, low) >= 0 && mpz_cmp_si(big, high) <= 0;
-    if (in_range)
-        *value = mpz_get_si(big);
-    mpz_clear(big);
-    return in_range
-               ? HT_OK
-               : USAGE_ERROR(
-                     call,
-                     "--%s is '%.80s', expected a whole number within the limits, from %" PRId64
-                     " to %" PRId64,
-                     name, text, low, high);
-}
-
-ht_status option_seed(const struct invocation *call, uint64_t *seed) {
-    mpz_t big;
-    mpz_init_set_ui(big, 1);
-    ht_status status = option_big(call, "seed", big);
-    if (status == HT_OK && !mpz_fits_ulong_p(big))
-        status = USAGE_ERROR(call, "--seed is too large, expected less than 2^64");
-    *seed = mpz_get_ui(big);
-    mpz_clear(big);
-    return status;
+    return named_integer(&call->options, name, low, high, value, call->error);
 }
 
 ht_status option_real(const struct invocation *call, const char *name, double *value) {
-    const char *text = option_text(call, name);
-    if (!text)
-        return HT_OK;
-    char *end = NULL;
-    const double real = strtod(text, &end);
-    if (end == text || *end || !isfinite(real) || real < 0)
-        return USAGE_ERROR(call, "--%s is '%.80s', expected a number such as 10 or 0.5", name,
-                           text);
-    *value = real;
-    return HT_OK;
+    return named_seconds(&call->options, name, value, call->error);
 }
 
 ht_status option_size(const struct invocation *call, const char *name, uint64_t *bytes) {
@@ -301,7 +235,7 @@ ht_status option_threads(const struct invocation *call, int32_t *threads) {
 }
 
 ht_status option_style(const struct invocation *call, ht_style *style) {
-    const char *when = option_flag(call, "color") ? option_text(call, "color") : "auto";
+    const char *when = option_flag(call, "colour") ? option_text(call, "colour") : "auto";
     const char *refusal = getenv("NO_COLOR");
     const char *terminal = getenv("TERM");
     bool colour = strcmp(when, "always") == 0;
@@ -309,27 +243,22 @@ ht_status option_style(const struct invocation *call, ht_style *style) {
         colour = isatty(fileno(call->out)) && !(refusal && *refusal) &&
                  !(terminal && strcmp(terminal, "dumb") == 0);
     else if (!colour && strcmp(when, "never") != 0)
-        return USAGE_ERROR(call, "--color is '%.80s', expected auto, always or never", when);
-    *style = option_flag(call, "json") ? HT_JSON : colour ? HT_COLOR_TEXT : HT_TEXT;
+        return USAGE_ERROR(call, "--colour is '%.80s', expected auto, always or never", when);
+    *style = option_flag(call, "json") ? HT_JSON : colour ? HT_COLOUR_TEXT : HT_TEXT;
     return HT_OK;
 }
 
-ht_status option_pass(struct invocation *call, const char *name) {
-    const char *text = option_text(call, name);
-    for (const struct option_spec *spec = call->command->options; text && spec->name; spec++)
-        if (!spec->value && strcmp(spec->name, name) == 0)
-            text = "yes";
-    return text ? ht_options_set(call->passed, name, text, call->error) : HT_OK;
-}
-
-ht_status option_pass_threads(struct invocation *call) {
-    int32_t threads = 1;
-    TRY(option_threads(call, &threads));
-    char digits[16];
-    snprintf(digits, sizeof digits, "%" PRId32, threads);
-    return ht_options_set(call->passed, "threads", digits, call->error);
-}
-
-ht_status option_pass_stream(struct invocation *call, const char *name, FILE *stream) {
-    return ht_options_set_stream(call->passed, name, stream, call->error);
+ht_status with_inputs(struct invocation *call,
+                      ht_status (*use)(struct invocation *call, const ht_game *game,
+                                       const ht_certificate *certificate)) {
+    ht_game *game = NULL;
+    ht_certificate *certificate = NULL;
+    ht_status status = ht_game_read(call->operands[0], call->limits, &game, call->error);
+    if (status == HT_OK && call->operand_count > 1)
+        status = ht_certificate_read(call->operands[1], call->limits, &certificate, call->error);
+    if (status == HT_OK)
+        status = use(call, game, certificate);
+    ht_certificate_free(certificate);
+    ht_game_free(game);
+    return status;
 }

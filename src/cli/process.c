@@ -1,4 +1,6 @@
-#include "cli/process.h"
+/* What belongs to the whole process: signals, the progress line, and the last resort, which ends a
+ * command that overruns its limit or runs out of memory, and leaves no temporary file. */
+#include "cli/command.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,13 +32,6 @@ static volatile sig_atomic_t pipe_was_closed;
 static double next_progress;
 static bool progress_is_showing;
 
-ht_status process_open_output(const char *path, struct output *output, ht_error *error) {
-    TRY(output_open(path, output, error));
-    if (!first_output)
-        first_output = output;
-    return HT_OK;
-}
-
 static void block_alarm(void) {
     sigset_t alarm;
     sigemptyset(&alarm);
@@ -44,13 +39,7 @@ static void block_alarm(void) {
     pthread_sigmask(SIG_BLOCK, &alarm, NULL);
 }
 
-ht_status process_close_output(struct output *output, ht_status status, ht_error *error) {
-    if (status == HT_OK && output->stream && !answers_at_limit)
-        status = limits_check(interruptible, error);
-    return output_close(output, status, error);
-}
-
-ht_status process_finish(const struct invocation *call, struct output *output, ht_status status) {
+static ht_status finish(const struct invocation *call, struct output *output, ht_status status) {
     ht_status result = status;
     if (result == HT_OK && !answers_at_limit)
         result = limits_check(interruptible, call->error);
@@ -63,6 +52,16 @@ ht_status process_finish(const struct invocation *call, struct output *output, h
                              ferror(output->stream);
     const ht_status committed = files_commit(call, reader_left ? HT_OK : result);
     return output_close(output, committed == HT_OK ? result : committed, call->error);
+}
+
+ht_status process_run(struct invocation *call) {
+    static struct output output;
+    TRY(output_open(option_text(call, "output"), &output, call->error));
+    first_output = &output;
+    call->out = output.stream;
+    const ht_status status = call->command->run(call);
+    progress_clear();
+    return finish(call, &output, status);
 }
 
 void process_end_at_closed_pipe(void) {

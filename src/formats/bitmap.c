@@ -1,3 +1,4 @@
+/* Small pictures in '#' and '.', as the files of rocks and sprites have them. */
 #include "formats/bitmap.h"
 
 #include <inttypes.h>

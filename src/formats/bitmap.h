@@ -2,7 +2,7 @@
 #ifndef FORMATS_BITMAP_H
 #define FORMATS_BITMAP_H
 
-#include "base/scanner.h"
+#include "base/text.h"
 
 enum { MAX_BITMAP_SIZE = 64 };
 

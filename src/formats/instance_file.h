@@ -2,8 +2,8 @@
 #ifndef FORMATS_INSTANCE_FILE_H
 #define FORMATS_INSTANCE_FILE_H
 
-#include "base/json.h"
-#include "base/scanner.h"
+#include "base/output.h"
+#include "base/text.h"
 #include "game/instance.h"
 
 /* Reads from the scanner to the end of its text. */

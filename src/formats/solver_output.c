@@ -1,3 +1,4 @@
+/* The s, v, o and c lines that solvers print, read in place of a certificate or of groups. */
 #include "formats/solver_output.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef FORMATS_SOLVER_OUTPUT_H
 #define FORMATS_SOLVER_OUTPUT_H
 
-#include "base/scanner.h"
+#include "base/text.h"
 
 /* Whether the first line is an `s`, `v`, `c` or `o` line. */
 bool is_solver_output(const struct text *text);

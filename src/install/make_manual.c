@@ -4,6 +4,11 @@
 
 #include <string.h>
 
+enum { MOST_COMMANDS = 64 };
+
+static const struct command *commands[MOST_COMMANDS];
+static struct option_spec options[MOST_COMMANDS][MAX_OPTIONS + 1];
+
 static void put_roff(const char *text) {
     fputs("\\&", stdout);
     for (; *text; text++) {
@@ -28,6 +33,11 @@ static void put_roff_block(const char *start, const char *text, const char *end)
 
 static void put_page_options(const struct option_spec *spec) {
     for (; spec && spec->name; spec++) {
+        bool is_listed_above = false;
+        for (const struct option_spec *common = common_options; common->name; common++)
+            is_listed_above |= spec != common && spec->help == common->help;
+        if (is_listed_above)
+            continue;
         put_roff_block(".TP\n\\fB\\-\\-", spec->name, "\\fR");
         if (spec->value)
             put_roff_block(" \\fI", spec->value, "\\fR");
@@ -49,7 +59,7 @@ static void put_page(void) {
         printf(".SS hardtris %s ", commands[i]->name);
         put_roff_block("", commands[i]->operands, "\n");
         put_roff_block(".nf\n", commands[i]->details, "\n.fi\n");
-        put_page_options(commands[i]->options);
+        put_page_options(options[i]);
         put_roff_block(".PP\nExample:\n.RS\n.nf\n", commands[i]->example, "\n.fi\n.RE\n");
     }
     puts(".SH EXIT STATUS\nBeside the codes that each command gives for its answers:\n"
@@ -74,13 +84,12 @@ static void put_completion(void) {
     puts("'\n    elif [[ $word == -* ]]; then\n        case ${COMP_WORDS[1]} in");
     for (size_t i = 0; commands[i]; i++) {
         printf("        %s) choices='", commands[i]->name);
-        put_option_names(commands[i]->options);
-        put_option_names(common_options);
+        put_option_names(options[i]);
         puts("' ;;");
     }
     puts("        esac\n    else\n        case ${COMP_WORDS[1]}${COMP_WORDS[COMP_CWORD - 1]} in");
     for (size_t i = 0; commands[i]; i++)
-        for (const struct option_spec *spec = commands[i]->options; spec && spec->name; spec++)
+        for (const struct option_spec *spec = options[i]; spec && spec->name; spec++)
             if (*option_choices(spec))
                 printf("        %s--%s) choices='%s' ;;\n", commands[i]->name, spec->name,
                        option_choices(spec));
@@ -90,6 +99,13 @@ static void put_completion(void) {
 }
 
 int main(int argc, char **argv) {
+    size_t count = 0;
+    for (const struct command_group *group = command_groups; group->title; group++) {
+        for (size_t i = 0; group->commands[i] && count + 1 < MOST_COMMANDS; i++, count++) {
+            commands[count] = group->commands[i];
+            command_options(commands[count], options[count]);
+        }
+    }
     if (argc == 2 && strcmp(argv[1], "page") == 0)
         put_page();
     else if (argc == 2 && strcmp(argv[1], "completion") == 0)

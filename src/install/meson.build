@@ -8,7 +8,8 @@ shared = shared_library(
   link_args: export_arguments,
   link_depends: exports,
   dependencies: libraries,
-  version: meson.project_version(),
+  # Of the interface. The first number rises whenever a program must be changed or compiled again.
+  version: '2.0.0',
   install: true,
 )
 

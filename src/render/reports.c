@@ -158,7 +158,7 @@ static json_t *fault_json(const ht_verdict *verdict, const ht_certificate *certi
 
 static json_t *verdict_json(const struct verify_request *request, const ht_verdict *verdict) {
     return json_pack(
-        "{sb ss? so so so so so ss so so so so}", "verified", ht_verdict_verified(verdict),
+        "{sb ss? so so so so so ss so so so so}", "verified", ht_verdict_answer(verdict) == HT_YES,
         "reason", ht_verdict_reason(verdict), "pieces", json_big(verdict->pieces), "rows",
         json_big(verdict->rows), "tetrises", json_big(verdict->tetrises), "height",
         json_big(verdict->height), "fault", fault_json(verdict, request->certificate), "backend",
@@ -169,8 +169,9 @@ static json_t *verdict_json(const struct verify_request *request, const ht_verdi
 
 static void print_verdict(const struct terminal *terminal, const struct verify_request *inputs,
                           const ht_verdict *verdict) {
-    fputs(ht_verdict_verified(verdict) ? "s VERIFIED\n" : "s NOT VERIFIED\n", terminal->stream);
-    if (!ht_verdict_verified(verdict)) {
+    fputs(ht_verdict_answer(verdict) == HT_YES ? "s VERIFIED\n" : "s NOT VERIFIED\n",
+          terminal->stream);
+    if (ht_verdict_answer(verdict) != HT_YES) {
         terminal_fault(terminal, inputs, verdict);
         terminal_board_near(terminal, inputs->game, &verdict->board, verdict_flying(verdict));
     }
@@ -185,7 +186,7 @@ ht_status ht_verdict_write(const ht_verdict *verdict, const ht_game *game,
                                            .limits = limits,
                                            .rows_near_fault = ROWS_NEAR_FAULT};
     if (style != HT_JSON) {
-        print_verdict(&(struct terminal){stream, "c ", .colour = style == HT_COLOR_TEXT}, &request,
+        print_verdict(&(struct terminal){stream, "c ", .colour = style == HT_COLOUR_TEXT}, &request,
                       verdict);
         return stream_check(stream, error);
     }

@@ -407,7 +407,7 @@ static ht_status draw_step(const struct terminal *terminal, const struct verify_
     terminal_counts(terminal, verdict);
     TRY(terminal_board(terminal, game, &verdict->board, whole ? verdict->landings : marked, error));
     draw_next_pieces(terminal, game->pieces, verdict->pieces, first);
-    if (!ht_verdict_verified(verdict))
+    if (ht_verdict_answer(verdict) != HT_YES)
         terminal_fault(terminal, request, verdict);
     return HT_OK;
 }

@@ -277,8 +277,8 @@ static ht_status check_play(const struct verify_request *request, bool has_shaft
                             ht_error *error) {
     ht_verdict *verdict = NULL;
     TRY(verify_run(request, NULL, &verdict, error));
-    const bool holds =
-        ht_verdict_verified(verdict) && mpz_cmp(verdict->height, request->game->goal_number) == 0;
+    const bool holds = ht_verdict_answer(verdict) == HT_YES &&
+                       mpz_cmp(verdict->height, request->game->goal_number) == 0;
     ht_verdict_free(verdict);
     if (holds)
         return HT_OK;

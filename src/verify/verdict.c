@@ -32,8 +32,8 @@ void ht_verdict_free(ht_verdict *verdict) {
     free(verdict);
 }
 
-bool ht_verdict_verified(const ht_verdict *verdict) {
-    return verdict->reason == REASON_NONE;
+ht_answer ht_verdict_answer(const ht_verdict *verdict) {
+    return verdict->reason == REASON_NONE ? HT_YES : HT_NO;
 }
 
 const char *ht_verdict_reason(const ht_verdict *verdict) {

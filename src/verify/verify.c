@@ -49,7 +49,7 @@ static const char *first_difference(const ht_verdict *a, const ht_verdict *b) {
 }
 
 static const char *outcome_name(const ht_verdict *verdict) {
-    return ht_verdict_verified(verdict) ? "verified" : ht_verdict_reason(verdict);
+    return ht_verdict_answer(verdict) == HT_YES ? "verified" : ht_verdict_reason(verdict);
 }
 
 ht_status verdicts_agree(const ht_verdict *direct, const ht_verdict *skipping, ht_error *error) {

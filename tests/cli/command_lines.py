@@ -34,7 +34,7 @@ LINES = {
 def command_lines():
     """By the program's own table, so that a new command fails here until it has a line."""
     overview = subprocess.run([HARDTRIS, "--help"], capture_output=True, text=True, check=True).stdout
-    names = re.findall(r"^  (\S+)", overview.split("commands:\n")[1].split("\n\n")[0], re.MULTILINE)
+    names = re.findall(r"^  (\S+)", overview.split("example:")[0], re.MULTILINE)
     assert set(names) == set(LINES), f"LINES and the table of commands differ in {set(names) ^ set(LINES)}"
     return [[name, *LINES[name].split()] for name in names]
 

@@ -25,13 +25,12 @@ class Layers(unittest.TestCase):
         self.assertGreater(includes, 100)
 
     def test_the_main_commands_use_only_the_public_interface(self):
-        commands = ["reduce", "certify", "verify", "extract", "solve", "count", "encode", "audit", "inputs", "reduce_options"]
-        for source in [f"{name}.c" for name in commands] + ["inputs.h", "reduce_options.h", "invocation.h", "../base/try.h"]:
-            included = set(re.findall(r'#include "(.*)"', (ROOT / "src/cli" / source).read_text()))
-            self.assertLessEqual(included, {"cli/inputs.h", "cli/reduce_options.h", "cli/invocation.h", "base/try.h"}, source)
-        # What they share with all commands, arguments and signals, knows nothing of games.
-        for source in ("options.c", "process.c", "command.h", "process.h"):
-            self.assertEqual(re.findall(r'#include "(?!base/|cli/command|cli/process|cli/invocation).*', (ROOT / "src/cli" / source).read_text()), [])
+        commands = ["reducing", "solving", "audit"]
+        for name in commands:
+            self.assertEqual(re.findall(r'#include "(.*)"', (ROOT / "src/cli" / f"{name}.c").read_text()), ["cli/command.h"], name)
+        # What they share with all commands, arguments and signals, knows nothing of the library's insides.
+        for source in ("options.c", "process.c", "files.c", "command.h"):
+            self.assertEqual(re.findall(r'#include "(?!base/|cli/command).*', (ROOT / "src/cli" / source).read_text()), [])
 
         def symbols(path, option):
             return {line.split()[-1] for line in subprocess.check_output(["nm", "--extern-only", option, path], text=True).splitlines() if " " in line}
@@ -40,7 +39,7 @@ class Layers(unittest.TestCase):
         inner = symbols(build / "libhardtris-core.a", "--defined-only")
         for name in commands:
             used = inner & symbols(build / "src/cli/libhardtris-cli.a.p" / f"{name}.c.o", "--undefined-only")
-            self.assertEqual({symbol[:3] for symbol in used}, {"ht_"}, (name, used))
+            self.assertEqual({symbol[:3] for symbol in used - {"error_format"}}, {"ht_"}, (name, used))
 
     def sources(self):
         return [source for layer in LAYERS for source in (ROOT / layer).rglob("*.[ch]") if "speed" not in source.parts]

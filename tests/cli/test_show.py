@@ -42,7 +42,7 @@ class Show(CommandTest):
     def test_colour_only_when_asked_or_on_a_terminal(self):
         game = self.game("size 4 4\nmeta note \x1b[2J\nboard\n#...\npieces\nT")
         self.assertNotIn("\x1b", self.hardtris("show", game).stdout)
-        coloured = self.hardtris("show", game, "--color", "always").stdout
+        coloured = self.hardtris("show", game, "--colour", "always").stdout
         self.assertIn("\x1b[38;5;135mT", coloured)
         self.assertNotIn("\x1b[2J", coloured)
 

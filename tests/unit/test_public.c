@@ -35,15 +35,16 @@ static bool hear_one(void *context, const ht_solution *found) {
     return false;
 }
 
-static void test_a_listener_that_stops_leaves_the_answer_unknown(void **state) {
+static void test_a_listener_that_stops_is_a_limit(void **state) {
     (void)state;
     ht_game *game = two_squares();
     ht_options *options = one_option("all", "yes");
+    ht_error *error = ht_error_new();
     ht_solution *solution = NULL;
-    assert_int_equal(ht_solve_with(game, options, hear_one, game, NULL, &solution, NULL), HT_OK);
-    assert_int_equal(ht_solution_answer(solution), HT_UNKNOWN);
-    assert_string_equal(ht_solution_cause(solution), "stopped by the listener");
-    ht_solution_free(solution);
+    assert_int_equal(ht_solve(game, options, hear_one, game, NULL, &solution, error), HT_LIMIT);
+    assert_null(solution);
+    assert_string_equal(ht_error_message(error), "stopped by the listener");
+    ht_error_free(error);
     ht_options_free(options);
     ht_game_free(game);
 }
@@ -56,8 +57,7 @@ static void test_a_wrong_option_is_refused(void **state) {
     for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
         ht_options *options = one_option(wrong[i][0], wrong[i][1]);
         ht_solution *solution = NULL;
-        assert_int_equal(ht_solve_with(game, options, NULL, NULL, NULL, &solution, NULL),
-                         HT_BAD_INPUT);
+        assert_int_equal(ht_solve(game, options, NULL, NULL, NULL, &solution, NULL), HT_BAD_INPUT);
         assert_null(solution);
         ht_options_free(options);
     }
@@ -95,7 +95,7 @@ static void test_writers_write_to_memory(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_a_listener_that_stops_leaves_the_answer_unknown),
+        cmocka_unit_test(test_a_listener_that_stops_is_a_limit),
         cmocka_unit_test(test_a_wrong_option_is_refused),
         cmocka_unit_test(test_a_failed_build_leaves_nothing),
         cmocka_unit_test(test_writers_write_to_memory),

@@ -34,7 +34,7 @@ static void run_the_proof(struct random *random, ht_reduce_options *options) {
     ht_groups *extracted = NULL;
     assert_ok(ht_certify(game, planted, NULL, &certificate, &error));
     assert_ok(ht_verify(game, certificate, NULL, NULL, &verdict, &error));
-    if (!ht_verdict_verified(verdict))
+    if (ht_verdict_answer(verdict) != HT_YES)
         fail_msg("%s\n%s", ht_verdict_reason(verdict), game_text(game));
     assert_ok(ht_extract(game, certificate, NULL, &extracted, &error));
     assert_memory_equal(extracted->group_of, planted->group_of, instance->count * sizeof(size_t));
@@ -123,8 +123,8 @@ static void check_that_each_piece_has_one_winning_placement(const ht_game *game)
                 with_placement(intended, tokens, expanded.piece_count, piece, generator, placement);
             ht_verdict *verdict = NULL;
             assert_ok(ht_verify(game, changed, "direct", NULL, &verdict, &error));
-            winners += ht_verdict_verified(verdict);
-            winner = ht_verdict_verified(verdict) ? placement : winner;
+            winners += ht_verdict_answer(verdict) == HT_YES;
+            winner = ht_verdict_answer(verdict) == HT_YES ? placement : winner;
             ht_verdict_free(verdict);
             ht_certificate_free(changed);
         }

@@ -16,9 +16,8 @@ typedef struct ht_audit ht_audit;
 HT_API ht_status ht_audit_run(const ht_reduce_options *construction, const ht_options *options,
                               const ht_limits *limits, ht_audit **audit, ht_error *error);
 
-typedef enum { HT_OPEN, HT_PROVED, HT_REFUTED } ht_audit_result;
-
-HT_API ht_audit_result ht_audit_verdict(const ht_audit *audit);
+/* HT_PROVED, HT_REFUTED or HT_OPEN. */
+HT_API ht_answer ht_audit_verdict(const ht_audit *audit);
 
 /* The audit owns these, and each may be NULL: the game that refutes the reduction and its winning
  * play, or else a game and a play that show the step that failed. */

@@ -1,4 +1,5 @@
-/* How every call reports failure. The library never prints and never exits. */
+/* How a call ends, and what it answers. The library never prints and never exits. A call that fails
+ * hands out no object, and one that reaches a limit returns HT_LIMIT. */
 #ifndef HARDTRIS_ERROR_H
 #define HARDTRIS_ERROR_H
 
@@ -18,6 +19,18 @@ typedef enum ht_status {
     HT_INTERNAL = 4,     /* a fault in hardtris, caught by a cross-check */
     HT_WRITE_FAILED = 5, /* the output is incomplete */
 } ht_status;
+
+/* Every verdict. Each kind of question has its own words for the same three values. */
+typedef enum ht_answer {
+    HT_UNKNOWN = 0,
+    HT_YES = 10,
+    HT_NO = 20,
+    HT_SATISFIABLE = HT_YES, /* a game can be won */
+    HT_UNSATISFIABLE = HT_NO,
+    HT_PROVED = HT_YES, /* a construction is right for every size */
+    HT_REFUTED = HT_NO,
+    HT_OPEN = HT_UNKNOWN,
+} ht_answer;
 
 /* Filled by a call that returns anything but HT_OK. Every call accepts NULL in its place. */
 typedef struct ht_error ht_error;

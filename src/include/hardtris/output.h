@@ -10,8 +10,8 @@
 extern "C" {
 #endif
 
-/* How a report is written: as the command prints it, with `--color always`, or with `--json`. */
-typedef enum ht_style { HT_TEXT = 0, HT_COLOR_TEXT = 1, HT_JSON = 2 } ht_style;
+/* How a report is written: as the command prints it, with `--colour always`, or with `--json`. */
+typedef enum ht_style { HT_TEXT = 0, HT_COLOUR_TEXT = 1, HT_JSON = 2 } ht_style;
 
 typedef struct ht_buffer ht_buffer;
 

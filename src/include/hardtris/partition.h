@@ -28,6 +28,11 @@ HT_API ht_status ht_instance_read(const char *path, const ht_options *options,
 HT_API ht_status ht_instance_build(const char *const *numbers, size_t count, ht_instance **instance,
                                    ht_error *error);
 
+/* As `hardtris gen`. Options: triples, target, answer and seed, and the stream `notes`. *planted is
+ * NULL for a no. The caller frees both. */
+HT_API ht_status ht_instance_generate(const ht_options *options, const ht_limits *limits,
+                                      ht_instance **instance, ht_groups **planted, ht_error *error);
+
 /* From memory. Messages call the text `name`. */
 HT_API ht_status ht_instance_parse(const char *bytes, size_t size, const char *name,
                                    ht_instance **instance, ht_error *error);

@@ -11,14 +11,6 @@
 extern "C" {
 #endif
 
-typedef enum ht_answer { HT_UNKNOWN = 0, HT_SATISFIABLE = 10, HT_UNSATISFIABLE = 20 } ht_answer;
-
-/* `engine` is "search", "sat", "ilp", or NULL to choose one. For HT_SATISFIABLE, *play is a
- * verified certificate that the caller frees; otherwise it is NULL. A limit that is reached gives
- * HT_OK and HT_UNKNOWN, with the cause in `error`. */
-HT_API ht_status ht_solve(const ht_game *game, const char *engine, const ht_limits *limits,
-                          ht_answer *answer, ht_certificate **play, ht_error *error);
-
 typedef struct ht_solution ht_solution;
 
 /* Hears of each better play under `optimize`, and of every play under `all`. `found` lasts for the
@@ -26,11 +18,12 @@ typedef struct ht_solution ht_solution;
 typedef bool ht_listener(void *context, const ht_solution *found);
 
 /* Options: engine, optimize, all, threads and sat-solver, and the streams `proof` with `proof-cnf`,
- * and `notes`. `listener` may be NULL. A limit that is reached gives HT_OK and a solution with a
- * cause. The caller frees *solution. */
-HT_API ht_status ht_solve_with(const ht_game *game, const ht_options *options,
-                               ht_listener *listener, void *context, const ht_limits *limits,
-                               ht_solution **solution, ht_error *error);
+ * and `notes`. `listener` may be NULL. A limit gives HT_LIMIT, unless `optimize` has found
+ * a play by then: that is a solution, which is not optimal and has a cause. The caller frees
+ * *solution. */
+HT_API ht_status ht_solve(const ht_game *game, const ht_options *options, ht_listener *listener,
+                          void *context, const ht_limits *limits, ht_solution **solution,
+                          ht_error *error);
 
 HT_API ht_answer ht_solution_answer(const ht_solution *solution);
 HT_API bool ht_solution_is_optimal(const ht_solution *solution);

@@ -27,7 +27,8 @@ HT_API ht_status ht_verify(const ht_game *game, const ht_certificate *certificat
                            const char *backend, const ht_limits *limits, ht_verdict **verdict,
                            ht_error *error);
 
-HT_API bool ht_verdict_verified(const ht_verdict *verdict);
+/* HT_YES if the certificate wins, and otherwise HT_NO. */
+HT_API ht_answer ht_verdict_answer(const ht_verdict *verdict);
 
 /* NULL when verified, or the first fault, such as "illegal-move". The text is static. */
 HT_API const char *ht_verdict_reason(const ht_verdict *verdict);

@@ -4,14 +4,13 @@ Every call that may be long takes `time_limit` in seconds and `memory_limit` in 
 threads run, and Ctrl-C stops it on the main thread; `interrupt` stops it on any.
 """
 
-from ._errors import Error, InputError, InternalError, LimitError, NoResult
 from ._games import Game, Placement, Play, Replay
-from ._library import interrupt
-from ._proofs import Audit, audit, certify, extract, read_numbers, reduce
+from ._library import Error, InputError, InternalError, LimitError, NoResult, interrupt
+from ._proofs import Audit, audit, certify, extract, gen, partition, read_numbers, reduce
 from ._solving import Fault, Solution, Verdict, count, encode, solve, verify
 
 __all__ = [
     "Audit", "Error", "Fault", "Game", "InputError", "InternalError", "LimitError", "NoResult", "Placement", "Play",
     "Replay", "Solution", "Verdict",
-    "audit", "certify", "count", "encode", "extract", "interrupt", "read_numbers", "reduce", "solve", "verify",
+    "audit", "certify", "count", "encode", "extract", "gen", "interrupt", "partition", "read_numbers", "reduce", "solve", "verify",
 ]

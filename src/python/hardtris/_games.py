@@ -7,8 +7,8 @@ import html
 from dataclasses import dataclass
 from typing import Iterable, Literal
 
-from ._errors import InputError
-from ._library import (Buffer, FilePath, Handle, Limits, Pointer, c, call, encoded, flag, free, integer, options, save, taken,
+from ._library import (InputError,
+                       Buffer, FilePath, Handle, Limits, Pointer, c, call, encoded, flag, free, integer, options, save, taken,
                        within, written)
 
 Cell = tuple[int, int]

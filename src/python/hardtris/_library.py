@@ -12,8 +12,6 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Iterable, Union
 
-from ._errors import BY_STATUS, InputError
-
 FilePath = Union[str, "os.PathLike[str]"]
 TEXT, JSON = 0, 2
 SECONDS_TO_STOP = 1.0
@@ -35,17 +33,47 @@ SIGNATURES = """
     board_cells ipppppp  placements_played ippppp  placements_next ippppp
     placements_count zp  placements_token spz  placements_cells ppzp
     verify ippsppp  verdict_reason sp  verdict_count ppi  verdict_fault bppppp  verdict_write ipppippp
-    instance_read ispppp  instance_parse iszspp  instance_count zp  instance_number ppz
+    instance_read ispppp  instance_build ipzpp  instance_count zp  instance_number ppz
+    instance_generate ippppp  partition ipppp
     groups_build ipzpp  groups_count zp  groups_group_of zpz
     reduce_options_new p  reduce_options_set ipssp  reduce_options_set_notes -pp
     reduce ippppp  certify ippppp  partial_play ippppp  extract ippppp
-    solve_with ippppppp  solution_answer ip  solution_is_optimal bp  solution_play pp  solution_value sp
+    solve ippppppp  solution_answer ip  solution_is_optimal bp  solution_play pp  solution_value sp
     solution_cause sp  count_plays ippppp  encode ippppp  render ipppppp
     audit_run ippppp  audit_game pp  audit_play pp  audit_write ipsipp
 """.split()
 for _name, _types in zip(SIGNATURES[::2], SIGNATURES[1::2]):
     _function = getattr(c, f"ht_{_name}")
     _function.restype, *_function.argtypes = (TYPES[letter] for letter in _types)
+
+
+class Error(Exception):
+    """`line` and `column` count from 1, and are None when the failure has no place in a file."""
+
+    def __init__(self, message: str, line: int | None = None, column: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+        self.column = column
+
+
+class NoResult(Error):
+    """The question is sound, but what it asks for does not exist."""
+
+
+class InputError(Error, ValueError):
+    """A file or an argument is wrong."""
+
+
+class LimitError(Error):
+    """Out of time or memory."""
+
+
+class InternalError(Error):
+    """A fault in hardtris, caught by a cross-check."""
+
+
+# Everything is written to memory, so a write fails only for want of it.
+BY_STATUS: dict[int, type[Error]] = {1: NoResult, 2: InputError, 3: LimitError, 4: InternalError, 5: LimitError}
 
 
 class Handle:

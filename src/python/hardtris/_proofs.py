@@ -7,9 +7,9 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, Iterable, Literal
 
-from ._errors import InputError
 from ._games import Game, Play, game_pointer, play_pointer
-from ._library import (JSON, TEXT, Buffer, FilePath, Handle, Limits, Part, c, call, digits, encoded, flag, integer, options,
+from ._library import (InputError,
+                       JSON, TEXT, Buffer, FilePath, Handle, Limits, Part, c, call, digits, encoded, flag, integer, options,
                        taken, within, written)
 from ._solving import warn_of
 
@@ -38,22 +38,41 @@ def read_numbers(path: FilePath, *, column: str | int | None = None, instance: s
     choices = options({"column": column, "instance": instance, "unary": flag("unary", unary), "notes": notes}.items())
     limits.run(c.ht_instance_read, encoded(path), choices, limits, read.out)
     warn_of(notes)
-    return [integer(taken(c.ht_instance_number(read, index))) for index in range(c.ht_instance_count(read))]
+    return _numbers(read)
+
+
+def _numbers(instance: Handle) -> list[int]:
+    return [integer(taken(c.ht_instance_number(instance, index))) for index in range(c.ht_instance_count(instance))]
 
 
 def _instance(numbers: list[int]) -> Handle:
-    triples, spare = divmod(len(numbers), 3)
-    if spare or not triples:
-        raise InputError(f"found {len(numbers)} numbers, expected 3, 6, 9 or a greater multiple of 3")
-    words = " ".join(map(digits, numbers))
-    if min(numbers) < 0:
-        raise InputError(f"found {digits(min(numbers))}, expected numbers that are 0 or more")
-    target, left = divmod(sum(map(int, numbers)), triples)
-    if left:
-        raise InputError(f"the sum of the numbers is not a multiple of {triples}, the number of triples")
-    text, instance = f"hardtris 3partition 1\ntarget {digits(target)}\nnumbers {words}\nend\n".encode(), Handle("instance")
-    call(c.ht_instance_parse, text, len(text), b"<numbers>", instance.out)
+    instance, texts = Handle("instance"), [digits(number).encode() for number in numbers]
+    call(c.ht_instance_build, (ctypes.c_char_p * len(texts))(*texts), len(texts), instance.out)
     return instance
+
+
+def _triples(groups: Handle) -> list[list[int]]:
+    triples: list[list[int]] = [[] for _ in range(c.ht_groups_count(groups))]
+    for index in range(3 * len(triples)):
+        triples[c.ht_groups_group_of(groups, index)].append(index)
+    return triples
+
+
+def gen(triples: int, target: int, *, answer: bool | Literal["yes", "no"] = True, seed: int = 1, time_limit: float | None = None,
+        memory_limit: int | None = None) -> list[int]:
+    """Numbers between target/4 and target/2 that split into triples of that sum or, if `answer` is False, provably do not."""
+    made, planted, notes, limits = Handle("instance"), Handle("groups"), Buffer(), Limits(time_limit, memory_limit)
+    choices = options({"triples": triples, "target": target, "answer": answer, "seed": seed, "notes": notes}.items())
+    limits.run(c.ht_instance_generate, choices, limits, made.out, planted.out)
+    warn_of(notes)
+    return _numbers(made)
+
+
+def partition(numbers: Iterable[int], *, time_limit: float | None = None, memory_limit: int | None = None) -> list[list[int]] | None:
+    """Triples of indices, from 0, with equal sums; or None if the numbers do not split. Raises LimitError at a limit."""
+    groups, limits = Handle("groups"), Limits(time_limit, memory_limit)
+    limits.run(c.ht_partition, _instance(list(numbers)), limits, groups.out)
+    return _triples(groups) if groups._as_parameter_ else None
 
 
 def reduce(numbers: Iterable[int], construction: FilePath = "dhl", *, raw: bool = False, goal: str | None = None,
@@ -98,10 +117,7 @@ def extract(game: Game, play: Play, *, time_limit: float | None = None, memory_l
     """The triples of indices, from 0, that a winning play of a reduced game encodes. Otherwise raises NoResult."""
     groups, limits = Handle("groups"), Limits(time_limit, memory_limit)
     limits.run(c.ht_extract, game_pointer(game), play_pointer(play), limits, groups.out)
-    triples: list[list[int]] = [[] for _ in range(c.ht_groups_count(groups))]
-    for index in range(3 * len(triples)):
-        triples[c.ht_groups_group_of(groups, index)].append(index)
-    return triples
+    return _triples(groups)
 
 
 def audit(construction: FilePath = "dhl", *, rotation: str | None = None, agility: str | int | None = None,

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import ctypes
+import os
 import warnings
 from dataclasses import dataclass, field
 from typing import Literal, overload
 
 from ._games import Game, Play, game_pointer, play_pointer
-from ._library import TEXT, Buffer, FilePath, Handle, Limits, Part, c, encoded, flag, integer, options, save, taken, written
+from ._library import (TEXT, Buffer, FilePath, Handle, InputError, LimitError, Limits, Part, c, encoded, flag, integer,
+                       options, save, taken, written)
 
 Answer = Literal["sat", "unsat", "unknown"]
 FormulaFormat = Literal["cnf", "wcnf", "wcnf22", "opb", "opb16", "lp", "mps"]
@@ -78,15 +80,45 @@ def verify(game: Game, play: Play, *, backend: Literal["direct", "skipping", "bo
     return Verdict(reason is None, reason and reason.decode(), pieces, rows, tetrises, height, fault, report)
 
 
+def _proof_files(proof: FilePath | None, formula: FilePath | None) -> dict[str, Buffer]:
+    if proof is None:
+        if formula is not None:
+            raise InputError("proof_cnf needs proof")
+        return {}
+    files = {os.path.realpath(path): Buffer() for path in (proof, f"{os.fspath(proof)}.cnf" if formula is None else formula)}
+    if len(files) < 2:
+        raise InputError("the proof and its formula each need a file of their own")
+    return files
+
+
 def solve(game: Game, *, optimize: bool = False, engine: Literal["search", "sat", "ilp"] | None = None, threads: int = 1,
-          time_limit: float | None = None, memory_limit: int | None = None) -> Solution:
-    """Decides the game, or finds the best N of its goal. At a limit the answer is "unknown", or the best so far."""
+          sat_solver: Literal["ordered", "picosat", "cadical"] | None = None, proof: FilePath | None = None,
+          proof_cnf: FilePath | None = None, time_limit: float | None = None, memory_limit: int | None = None) -> Solution:
+    """Decides the game, or finds the best N of its goal. At a limit the answer is "unknown", or the best so far.
+
+    `proof` is a file for the DRAT proof of a no. Its formula goes to `proof_cnf`, by default the same name and ".cnf".
+    """
     solution, notes, limits = Handle("solution"), Buffer(), Limits(time_limit, memory_limit)
-    choices = options({"optimize": flag("optimize", optimize), "engine": engine, "threads": threads, "notes": notes}.items())
-    limits.run(c.ht_solve_with, game_pointer(game), choices, None, None, limits, solution.out)
-    warn_of(notes)
+    files = _proof_files(proof, proof_cnf)
+    choices = options([("optimize", flag("optimize", optimize)), ("engine", engine), ("threads", threads), ("sat-solver", sat_solver),
+                       ("notes", notes), *zip(("proof", "proof-cnf"), files.values())])
+    try:
+        limits.run(c.ht_solve, game_pointer(game), choices, None, None, limits, solution.out)
+    except LimitError as limit:
+        return Solution("unknown", None, None, False, str(limit))
+    finally:
+        warn_of(notes)
+    answer = ANSWERS[c.ht_solution_answer(solution)]
+    if files and answer != "unknown":
+        (proof_path, proof_text), (formula_path, formula_text) = files.items()
+        # An old proof must not stay beside the new formula.
+        if os.path.isfile(proof_path):
+            os.remove(proof_path)
+        save(formula_path, formula_text.content())
+        if answer == "unsat" or c.ht_solution_is_optimal(solution):
+            save(proof_path, proof_text.content())
     play, value, cause = c.ht_solution_play(solution), c.ht_solution_value(solution), c.ht_solution_cause(solution)
-    return Solution(ANSWERS[c.ht_solution_answer(solution)], Play._of(game, Part(solution, play)) if play else None,
+    return Solution(answer, Play._of(game, Part(solution, play)) if play else None,
                     value and integer(value), c.ht_solution_is_optimal(solution), cause and cause.decode(errors="replace"))
 
 

@@ -15,7 +15,7 @@ foreach path : get_option('wheel') ? [] : searched.stdout().split('\n')
   endif
 endforeach
 
-package = ['__init__.py', '_errors.py', '_games.py', '_library.py', '_proofs.py', '_solving.py', 'py.typed']
+package = ['__init__.py', '_games.py', '_library.py', '_proofs.py', '_solving.py', 'py.typed']
 install_data(package, install_dir: folder)
 foreach name : package
   configure_file(input: name, output: name, copy: true)

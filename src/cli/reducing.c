@@ -1,0 +1,234 @@
+/* The commands that go from numbers to a game and its play, check a play, and go back to triples.
+ */
+#include "cli/command.h"
+
+#include <hardtris/reduce.h>
+#include <hardtris/verify.h>
+#include <stdlib.h>
+
+/* hardtris reduce */
+
+ht_status reduce_options_read(const struct invocation *call, ht_reduce_options **chosen) {
+    *chosen = ht_reduce_options_new();
+    ht_status status = *chosen ? HT_OK : FAIL_NO_MEMORY(call->error);
+    const ht_options *parts[] = {&call->passed[JOB_CHOOSE_CONSTRUCTION], &call->passed[JOB_REDUCE]};
+    for (size_t part = 0; part < COUNT_OF(parts); part++)
+        for (size_t i = 0; status == HT_OK && i < parts[part]->count; i++)
+            if (parts[part]->items[i].value)
+                status = ht_reduce_options_set(*chosen, parts[part]->items[i].name,
+                                               parts[part]->items[i].value, call->error);
+    if (status != HT_OK) {
+        ht_reduce_options_free(*chosen);
+        *chosen = NULL;
+    }
+    return status;
+}
+
+static ht_status run_reduce(struct invocation *call) {
+    ht_reduce_options *chosen = NULL;
+    ht_instance *instance = NULL;
+    ht_game *game = NULL;
+    ht_status status = reduce_options_read(call, &chosen);
+    if (status == HT_OK)
+        status = ht_instance_read(call->operands[0], &call->passed[JOB_READ_NUMBERS], call->limits,
+                                  &instance, call->error);
+    if (status == HT_OK) {
+        ht_reduce_options_set_notes(chosen, call->notes);
+        status = ht_reduce(instance, chosen, call->limits, &game, call->error);
+    }
+    progress_clear();
+    if (status == HT_OK)
+        status = option_flag(call, "expand")
+                     ? ht_game_write_expanded(game, call->limits, call->out, call->error)
+                     : ht_game_write(game, call->out, call->error);
+    ht_game_free(game);
+    ht_instance_free(instance);
+    ht_reduce_options_free(chosen);
+    return status;
+}
+
+static const struct option_spec reduce_options[] = {
+    {"expand", NULL, "write every repeat out", NULL},
+    {0},
+};
+
+const struct command reduce_command = {
+    .name = "reduce",
+    .operands = "NUMBERS",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "turn a 3-Partition instance into a Tetris game",
+    .details = "Writes a game that can be won just when the numbers in a file split into triples\n"
+               "of equal sum, and records its status where a short search settles it.\n\n"
+               "  dhl       buckets 6 wide and a lock; agility free or 2 to 9; any goal\n"
+               "  bhk       buckets 4 wide and a lock; agility free or 1 to 9; any goal\n"
+               "  roof      only I and O; agility hard-drop or free; the goal height\n"
+               "  temprano  smooth buckets 3 wide, for hard drops\n"
+               "  narrow    7 columns, or more; buckets one above another\n"
+               "  flat      3 filled rows; for small instances\n\n"
+               "Any other construction is a text file like these, which are installed as\n"
+               "examples. The game carries its text.",
+    .example = "echo 4 4 5 4 4 5 | hardtris reduce - --goal rows --rotation srs -o a.game",
+    .jobs = FOR(JOB_REDUCE) | FOR(JOB_CHOOSE_CONSTRUCTION) | FOR(JOB_READ_NUMBERS),
+    .options = reduce_options,
+    .run = run_reduce,
+};
+
+/* hardtris certify */
+
+static ht_status find_play(struct invocation *call, const ht_game *game, ht_certificate **play) {
+    const bool is_partial = option_flag(call, "partial");
+    ht_instance *instance = NULL;
+    ht_groups *groups = NULL;
+    ht_status status = HT_OK;
+    if (option_flag(call, "groups")) {
+        TRY(ht_reduced_instance(game, &instance, call->error));
+        status = ht_groups_read(option_text(call, "groups"), instance, is_partial, call->limits,
+                                &groups, call->error);
+    }
+    if (status == HT_OK)
+        status = (is_partial ? ht_partial_play : ht_certify)(game, groups, call->limits, play,
+                                                             call->error);
+    ht_groups_free(groups);
+    ht_instance_free(instance);
+    return status;
+}
+
+static void note_length(const ht_game *game, const ht_certificate *play) {
+    char *played = ht_certificate_tokens(play);
+    char *all = ht_game_piece_count(game);
+    if (played && all)
+        fprintf(stderr, "the intended play goes on for %s of %s pieces\n", played, all);
+    free(played);
+    free(all);
+}
+
+static ht_status certify(struct invocation *call, const ht_game *game, const ht_certificate *none) {
+    (void)none;
+    ht_certificate *certificate = NULL;
+    TRY(find_play(call, game, &certificate));
+    progress_clear();
+    if (option_flag(call, "partial"))
+        note_length(game, certificate);
+    const ht_status status =
+        option_flag(call, "expand")
+            ? ht_certificate_write_expanded(certificate, call->limits, call->out, call->error)
+            : ht_certificate_write(certificate, call->out, call->error);
+    ht_certificate_free(certificate);
+    return status;
+}
+
+static ht_status run_certify(struct invocation *call) {
+    if (option_flag(call, "partial") && !option_flag(call, "groups"))
+        return USAGE_ERROR(call, "--partial needs --groups");
+    return with_inputs(call, certify);
+}
+
+static const struct option_spec certify_options[] = {
+    {"groups", "FILE", "use these triples, as `partition` prints them", INPUT_FILE},
+    {"partial", NULL, "allow uneven sums in --groups, and play as far as it goes", NULL},
+    {"expand", NULL, "write every repeat out", NULL},
+    {0},
+};
+
+const struct command certify_command = {
+    .name = "certify",
+    .operands = "GAME",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "write the winning play of a reduced game",
+    .details = "Writes the certificate of a game from `reduce`, straight from the triples. It\n"
+               "finds them itself unless they are given. Exits 1, and says why, if there is no\n"
+               "such play. With --partial the play may lose: `render` then shows a bucket\n"
+               "overflowing.",
+    .example = "hardtris certify a.game -o a.cert",
+    .options = certify_options,
+    .run = run_certify,
+};
+
+/* hardtris verify */
+
+static ht_status verify(struct invocation *call, const ht_game *game, const ht_certificate *play) {
+    ht_style style = HT_TEXT;
+    TRY(option_style(call, &style));
+    ht_verdict *verdict = NULL;
+    TRY(ht_verify(game, play, option_text(call, "backend"), call->limits, &verdict, call->error));
+    progress_clear();
+    call->exit_code = ht_verdict_answer(verdict) == HT_YES ? 0 : 1;
+    const ht_status status =
+        ht_verdict_write(verdict, game, play, style, call->limits, call->out, call->error);
+    ht_verdict_free(verdict);
+    return status;
+}
+
+static ht_status run_verify(struct invocation *call) {
+    return with_inputs(call, verify);
+}
+
+static const struct option_spec verify_options[] = {
+    {"backend", "NAME", "direct, skipping or both (default: by size)",
+     "direct skipping rocks both"},
+    OPTION_JSON,
+    OPTION_COLOUR,
+    {0},
+};
+
+const struct command verify_command = {
+    .name = "verify",
+    .operands = "GAME CERT",
+    .least_operands = 2,
+    .most_operands = 2,
+    .summary = "check that a certificate wins a game",
+    .details = "Checks that a certificate, or a solver's output, is a legal and acyclic play\n"
+               "that meets the game's goal. Prints 's VERIFIED' and exits 0, or 's NOT VERIFIED'\n"
+               "with the first fault and the board around it, and exits 1.",
+    .example = "hardtris verify a.game a.cert",
+    .options = verify_options,
+    .run = run_verify,
+};
+
+/* hardtris extract */
+
+/* The buckets of a winning play are printed, triples or not. */
+static ht_status extract(struct invocation *call, const ht_game *game, const ht_certificate *play) {
+    ht_style style = HT_TEXT;
+    TRY(option_style(call, &style));
+    ht_instance *instance = NULL;
+    ht_groups *buckets = NULL;
+    ht_status status = ht_extract(game, play, call->limits, &buckets, call->error);
+    const bool has_other_groups =
+        status == HT_NO_RESULT &&
+        ht_locate_numbers(game, play, call->limits, &buckets, NULL) == HT_OK;
+    progress_clear();
+    if (has_other_groups) {
+        fprintf(stderr, "%s\n", ht_error_message(call->error));
+        call->exit_code = 1;
+    }
+    if (buckets)
+        status = ht_reduced_instance(game, &instance, call->error);
+    if (instance)
+        status = ht_groups_write(buckets, instance, style, call->out, call->error);
+    ht_groups_free(buckets);
+    ht_instance_free(instance);
+    return status;
+}
+
+static ht_status run_extract(struct invocation *call) {
+    return with_inputs(call, extract);
+}
+
+static const struct option_spec extract_options[] = {OPTION_JSON, {0}};
+
+const struct command extract_command = {
+    .name = "extract",
+    .operands = "GAME CERT",
+    .least_operands = 2,
+    .most_operands = 2,
+    .summary = "read the triples from a winning play of a reduced game",
+    .details = "Verifies any play of a game from `reduce`, and prints which numbers it put in\n"
+               "each bucket: their positions in the list, then their values. Exits 1 if the play\n"
+               "does not win, or if the buckets of a raw game are not triples.",
+    .example = "hardtris extract a.game a.cert",
+    .options = extract_options,
+    .run = run_extract,
+};
