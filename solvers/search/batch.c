@@ -61,29 +61,39 @@ SPECIALIZED void spread(struct batch_plane *plane) {
     plane->open = open << lowest;
 }
 
-SPECIALIZED void make_turn(const struct batch_plane *from, const struct batch_plane *to,
-                           const struct corner_turn *turn) {
+/* `most` bounds the tries. It is a constant, so that the loops can be unrolled. */
+SPECIALIZED void try_kicks(const struct batch_plane *from, const struct batch_plane *to,
+                           const struct corner_turn *turn, int32_t most) {
+    const int32_t tries = turn->tries;
     /* Only the rows from which some try could end on an unseen corner. */
     uint64_t rows = 0;
     struct batch_corners *targets[MAX_SHIFTS];
     int32_t right[MAX_SHIFTS], left[MAX_SHIFTS];
-    for (int32_t try = 0; try < turn->tries; try++) {
+    for (int32_t try = 0; try < most && try < tries; try++) {
         const struct offset by = turn->shifts[try];
         rows |= to->open << MAX_CORNER_SHIFT >> (MAX_CORNER_SHIFT + by.y);
         targets[try] = to->rows + by.y;
         right[try] = greater(by.x, 0);
         left[try] = greater(-by.x, 0);
     }
-    const int32_t tries = turn->tries;
     for (rows &= from->fresh; rows; rows &= rows - 1) {
         const int32_t y = __builtin_ctzll(rows);
         batch_row waiting = from->rows[y].fresh;
-        for (int32_t try = 0; try < tries; try++) {
+        for (int32_t try = 0; try < most && try < tries; try++) {
             const batch_row turned = waiting << right[try] >> left[try] & targets[try][y].fits;
             waiting ^= turned << left[try] >> right[try];
             targets[try][y].arrived |= turned;
         }
     }
+}
+
+SPECIALIZED void make_turn(const struct batch_plane *from, const struct batch_plane *to,
+                           const struct corner_turn *turn) {
+    enum { USUAL_TRIES = 6 };
+    if (turn->tries <= USUAL_TRIES)
+        try_kicks(from, to, turn, USUAL_TRIES);
+    else
+        try_kicks(from, to, turn, MAX_SHIFTS);
 }
 
 /* For the rows from -turn_down to `top` + turn_up. Corners above `top` count as dealt with. */
