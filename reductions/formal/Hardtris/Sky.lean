@@ -136,7 +136,8 @@ private theorem Has.exists_start (h : arena.Has b) (kind : Kind) : ∃ (x y : In
       h.fits between low fun d hd => by have := le d hd; omega
     obtain ⟨d, m, r⟩ := Arrives.fall (y := arena.top + 2) (x := (entry arena.rules b kind).x)
       (top := (entry arena.rules b kind).y) (o := 0)
-      ⟨0, 0, .enter (high (entry arena.rules b kind).y (Int.le_refl _) (by omega))⟩ (by omega) fun y _ _ => high y (by omega) ‹_›
+      ⟨0, 0, .enter (high (entry arena.rules b kind).y (Int.le_refl _) (by omega))⟩
+      (by omega) fun y _ _ => high y (by omega) ‹_›
     exact ⟨_, _, d, m, r, between, by simp [agile, Agility.allows], Int.le_refl _,
       fun o d hd => by have := near o d hd; omega⟩
   · have mem o d (hd : d ∈ arena.rules.rotation.cells kind o) :
