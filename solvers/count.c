@@ -1,5 +1,4 @@
 /* Counts or lists the winning plays of a game. Each listed play passes the verifier first. */
-#include "solvers/count.h"
 
 #include "solvers/excerpt.h"
 #include "solvers/search/search.h"

@@ -1,8 +1,8 @@
 /* The questions of hardtris/solve.h, from their options. */
 #include "base/named.h"
-#include "solvers/count.h"
 #include "solvers/excerpt.h"
 #include "solvers/solution.h"
+#include "solvers/solve.h"
 #include "solvers/split.h"
 
 #include <stdlib.h>

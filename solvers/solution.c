@@ -1,3 +1,4 @@
+/* Writes a solution as lines or as JSON, and hands its parts to callers of the library. */
 #include "solvers/solution.h"
 
 #include "base/output.h"

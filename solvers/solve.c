@@ -1,3 +1,5 @@
+/* Solves a game of any size. It hands an engine only the part that can matter, tries the beginnings
+ * and the repeats of a long queue, and has the verifier check every play. */
 #include "solvers/solve.h"
 
 #include "solvers/engine.h"

@@ -63,4 +63,16 @@ bool value_is_better(enum goal goal, int64_t value, int64_t other);
 /* HT_BAD_INPUT unless the game's goal has an N. */
 ht_status check_optimizable(const ht_game *game, ht_error *error);
 
+/* Counts or lists the plays that meet clear, survive or height. */
+struct count_request {
+    const ht_game *game;
+    const ht_limits *limits;
+    int32_t threads;
+    /* If not NULL, gets each play once the verifier has passed it. */
+    ht_status (*visit)(void *context, const ht_certificate *play, ht_error *error);
+    void *context;
+};
+
+ht_status count_run(const struct count_request *request, mpz_ptr count, ht_error *error);
+
 #endif

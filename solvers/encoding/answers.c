@@ -1,5 +1,5 @@
 /* Reads the answers of outside solvers, each in the layout that its solver writes. */
-#include "solvers/encoding/answers.h"
+#include "solvers/encoding/formula.h"
 
 #include <locale.h>
 #include <math.h>

@@ -1,6 +1,5 @@
 /* Judges an outside solver's answer: its values must satisfy the formula, and the play that they
  * spell out must pass the verifier. */
-#include "solvers/encoding/answers.h"
 #include "solvers/encoding/encode.h"
 #include "solvers/encoding/encoding.h"
 #include "solvers/encoding/formula.h"

@@ -1,3 +1,4 @@
+/* An instance of 3-Partition, and the check that some groups of its numbers solve it. */
 #include "game/instance.h"
 
 #include "base/array.h"

@@ -1,8 +1,8 @@
 /* The search under random pieces, kicks, entry and hold. A false no is the danger. */
-#include "solvers/count.h"
 #include "solvers/search/packings.h"
 #include "solvers/search/problem.h"
 #include "solvers/search/tilings.h"
+#include "solvers/solve.h"
 #include "tests/support/plain_player.h"
 #include "tests/unit/search_support.h"
 
