@@ -9,7 +9,6 @@
 #include <hardtris/certificate.h>
 #include <hardtris/game.h>
 #include <hardtris/output.h>
-#include <hardtris/reduce.h>
 #include <stdbool.h>
 
 enum { MAX_OPTIONS = 64 };
@@ -74,12 +73,11 @@ ht_status with_inputs(struct invocation *call,
                       ht_status (*use)(struct invocation *call, const ht_game *game,
                                        const ht_certificate *certificate));
 
-/* Those of a reduction, as the library takes them. The caller frees *chosen. */
-ht_status reduce_options_read(const struct invocation *call, ht_reduce_options **chosen);
-
 /* Fills operands and options from the words after `hardtris`. */
 ht_status options_parse(int argc, char **argv, struct invocation *call);
 
+/* Does that, and checks the files that they name. Release the invocation either way. */
+ht_status invocation_start(int argc, char **argv, struct invocation *call);
 void invocation_release(struct invocation *call);
 
 /* From --time-limit and --memory-limit. */
@@ -150,6 +148,9 @@ void files_free(struct command_files *files);
 /* Makes signals interrupt `limits`, and shows its progress if standard error is a terminal. Work
  * that has not stopped by itself soon after its deadline or a signal is ended from outside. */
 void process_set_up(ht_limits *limits);
+
+/* Standard error, with the library's options shown as flags. NULL when out of memory. */
+FILE *process_notes(void);
 
 /* Runs the command. Its output and side files all appear, or none does. */
 ht_status process_run(struct invocation *call);

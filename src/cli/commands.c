@@ -1,4 +1,4 @@
-/* The table of commands, and the help that is made from it. */
+/* The table of commands, the help that is made from it, and what every call of one begins with. */
 #include "cli/command.h"
 
 #include <string.h>
@@ -64,4 +64,36 @@ void help_command(FILE *stream, const struct command *command) {
         fprintf(stream, "  %.*s\n", (int)length, line);
         line += length + (line[length] == '\n');
     }
+}
+
+ht_status invocation_start(int argc, char **argv, struct invocation *call) {
+    call->notes = process_notes();
+    if (!call->notes)
+        return FAIL_NO_MEMORY(call->error);
+    TRY(options_parse(argc, argv, call));
+    return option_flag(call, "help") ? HT_OK : files_check(call);
+}
+
+void invocation_release(struct invocation *call) {
+    options_release(&call->options);
+    for (size_t job = 0; job < JOB_KINDS; job++)
+        options_release(&call->passed[job]);
+    files_free(call->files);
+    if (call->notes)
+        fclose(call->notes);
+}
+
+ht_status with_inputs(struct invocation *call,
+                      ht_status (*use)(struct invocation *call, const ht_game *game,
+                                       const ht_certificate *certificate)) {
+    ht_game *game = NULL;
+    ht_certificate *certificate = NULL;
+    ht_status status = ht_game_read(call->operands[0], call->limits, &game, call->error);
+    if (status == HT_OK && call->operand_count > 1)
+        status = ht_certificate_read(call->operands[1], call->limits, &certificate, call->error);
+    if (status == HT_OK)
+        status = use(call, game, certificate);
+    ht_certificate_free(certificate);
+    ht_game_free(game);
+    return status;
 }

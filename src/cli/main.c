@@ -9,7 +9,7 @@
 static ht_limits limits;
 
 static ht_status run_command(int argc, char **argv, struct invocation *call) {
-    TRY(options_parse(argc, argv, call));
+    TRY(invocation_start(argc, argv, call));
     if (option_flag(call, "help")) {
         help_command(stdout, call->command);
         return HT_OK;

@@ -1,6 +1,5 @@
 cli_sources = files(
   'answers.c',
-  'audit.c',
   'bench.c',
   'commands.c',
   'discover.c',

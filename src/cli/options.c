@@ -58,31 +58,6 @@ void spell_options_as_flags(ht_error *error) {
     fclose(stream);
 }
 
-static ssize_t write_note(void *cookie, const char *text, size_t size) {
-    (void)cookie;
-    progress_clear();
-    write_with_flags(stderr, text, size);
-    return (ssize_t)size;
-}
-
-/* Standard error, with options shown as flags. */
-static FILE *notes_open(void) {
-    static char line[BUFSIZ];
-    FILE *notes = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_note});
-    if (notes)
-        setvbuf(notes, line, _IOLBF, sizeof line);
-    return notes;
-}
-
-void invocation_release(struct invocation *call) {
-    options_release(&call->options);
-    for (size_t job = 0; job < JOB_KINDS; job++)
-        options_release(&call->passed[job]);
-    files_free(call->files);
-    if (call->notes)
-        fclose(call->notes);
-}
-
 static void add_option(struct option_spec specs[MAX_OPTIONS + 1], const struct option_spec *spec) {
     size_t count = 0;
     while (specs[count].name && strcmp(specs[count].name, spec->name) != 0)
@@ -150,9 +125,6 @@ ht_status options_parse(int argc, char **argv, struct invocation *call) {
             table[count++] =
                 (struct option){"color", required_argument, NULL, FIRST_LONG_OPTION + i};
     }
-    call->notes = notes_open();
-    if (!call->notes)
-        return FAIL_NO_MEMORY(call->error);
     opterr = 0;
     optind = 0;
     for (int found = 0, row = 0; (found = getopt_long(argc, argv, ":o:h", table, &row)) != -1;) {
@@ -177,8 +149,7 @@ ht_status options_parse(int argc, char **argv, struct invocation *call) {
     if (option_flag(call, "help"))
         return HT_OK;
     TRY(check_operands(call));
-    TRY(pass_options(call));
-    return files_check(call);
+    return pass_options(call);
 }
 
 const char *option_text(const struct invocation *call, const char *name) {
@@ -246,19 +217,4 @@ ht_status option_style(const struct invocation *call, ht_style *style) {
         return USAGE_ERROR(call, "--colour is '%.80s', expected auto, always or never", when);
     *style = option_flag(call, "json") ? HT_JSON : colour ? HT_COLOUR_TEXT : HT_TEXT;
     return HT_OK;
-}
-
-ht_status with_inputs(struct invocation *call,
-                      ht_status (*use)(struct invocation *call, const ht_game *game,
-                                       const ht_certificate *certificate)) {
-    ht_game *game = NULL;
-    ht_certificate *certificate = NULL;
-    ht_status status = ht_game_read(call->operands[0], call->limits, &game, call->error);
-    if (status == HT_OK && call->operand_count > 1)
-        status = ht_certificate_read(call->operands[1], call->limits, &certificate, call->error);
-    if (status == HT_OK)
-        status = use(call, game, certificate);
-    ht_certificate_free(certificate);
-    ht_game_free(game);
-    return status;
 }

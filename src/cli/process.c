@@ -192,6 +192,21 @@ void progress_clear(void) {
     progress_is_showing = false;
 }
 
+static ssize_t write_note(void *cookie, const char *text, size_t size) {
+    (void)cookie;
+    progress_clear();
+    write_with_flags(stderr, text, size);
+    return (ssize_t)size;
+}
+
+FILE *process_notes(void) {
+    static char line[BUFSIZ];
+    FILE *notes = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_note});
+    if (notes)
+        setvbuf(notes, line, _IOLBF, sizeof line);
+    return notes;
+}
+
 void process_set_up(ht_limits *limits) {
     if (interruptible && atomic_load(&interruptible->interrupted))
         ht_limits_interrupt(limits);

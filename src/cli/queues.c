@@ -54,9 +54,9 @@ static ht_status print_if_lost(void *context, const enum piece *queue, size_t le
     return stream_check(out, error);
 }
 
-static ht_status print_answer_of_chance(const struct invocation *call,
-                                        const struct pattern_set *patterns,
-                                        const struct chance_answer *answer) {
+static ht_status chance_print_answer(const struct invocation *call,
+                                     const struct pattern_set *patterns,
+                                     const struct chance_answer *answer) {
     const bool is_json = option_flag(call, "json");
     const bool lists = option_flag(call, "lost");
     if (is_json)
@@ -89,7 +89,7 @@ static ht_status run_chance(struct invocation *call) {
         status = chance_run(&request, &answer, call->error);
     progress_clear();
     if (status == HT_OK)
-        status = print_answer_of_chance(call, &patterns, &answer);
+        status = chance_print_answer(call, &patterns, &answer);
     free(answer.lost);
     patterns_release(&patterns);
     ht_game_free(game);
@@ -170,8 +170,8 @@ static ht_status check_strategy(struct invocation *call, const struct duel_reque
     return status;
 }
 
-static ht_status print_answer_of_duel(struct invocation *call, const ht_game *game,
-                                      const struct duel_answer *answer) {
+static ht_status duel_print_answer(struct invocation *call, const ht_game *game,
+                                   const struct duel_answer *answer) {
     const bool has_value = !answer->player_wins && game->goal == GOAL_SURVIVE;
     progress_clear();
     call->exit_code = answer->player_wins ? OUTCOME_SATISFIABLE : OUTCOME_UNSATISFIABLE;
@@ -207,7 +207,7 @@ static ht_status decide(struct invocation *call, const struct duel_request *requ
         TRY(side_file_open(call, option_text(call, "strategy"), "", &output));
     const ht_status status = duel_solve(request, output.stream, answer, call->error);
     TRY(side_file_close(call, &output, status));
-    return print_answer_of_duel(call, request->game, answer);
+    return duel_print_answer(call, request->game, answer);
 }
 
 static ht_status check_options(const struct invocation *call) {

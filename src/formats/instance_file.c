@@ -73,11 +73,14 @@ static ht_status make_instance(struct number_list *list, struct position end,
                           ? ""
                           : "; every line starts with a word, and was taken for a heading (" OPTION(
                                 "column") " picks a column of a table)");
+    if (count % 3 != 0 && list->headings.count > 0 && !*list->note)
+        return REFUSE(list, list->headings.items[list->headings.count - 1].position,
+                      "this is not a whole number, and was taken for a heading; found %zu numbers "
+                      "after it, expected a multiple of 3",
+                      count);
     if (count % 3 != 0)
         return REFUSE(list, numbers[count - 1].position,
-                      "found %zu number%s%s, expected a multiple of 3", count,
-                      count == 1 ? "" : "s",
-                      list->headings.count ? " below what was taken for a heading" : "");
+                      "found %zu number%s, expected a multiple of 3", count, count == 1 ? "" : "s");
     *instance = instance_new(count / 3);
     if (!*instance)
         return FAIL_NO_MEMORY(list->start.error);

@@ -25,7 +25,7 @@ class Layers(unittest.TestCase):
         self.assertGreater(includes, 100)
 
     def test_the_main_commands_use_only_the_public_interface(self):
-        commands = ["reducing", "solving", "audit"]
+        commands = ["reducing", "solving"]
         for name in commands:
             self.assertEqual(re.findall(r'#include "(.*)"', (ROOT / "src/cli" / f"{name}.c").read_text()), ["cli/command.h"], name)
         # What they share with all commands, arguments and signals, knows nothing of the library's insides.
@@ -43,6 +43,13 @@ class Layers(unittest.TestCase):
 
     def sources(self):
         return [source for layer in LAYERS for source in (ROOT / layer).rglob("*.[ch]") if "speed" not in source.parts]
+
+    def test_the_library_names_no_flag(self):
+        # A plan's scripts hold command lines, and a fumen's comment may hold solution-finder's.
+        texts = [(source.name, text) for source in self.sources() if not {"cli", "bench"} & set(source.relative_to(ROOT).parts) and source.name != "options.c"
+                 for text in re.findall(r'"(?:[^"\\\n]|\\.)*"', re.sub(r"(?s)/\*.*?\*/", "", source.read_text()))]
+        self.assertGreater(len(texts), 1000)
+        self.assertEqual([pair for pair in texts if re.search(r'[" (]--(?!clear-line)[a-z%]', pair[1])], [])
 
     def test_no_struct_tag_has_two_meanings(self):
         places = {}

@@ -133,6 +133,22 @@ class Python(CommandTest):
         self.assertEqual(hardtris.extract(reduced, hardtris.certify(reduced, [[1, 2, 4], [0, 3, 5]])), [[1, 2, 4], [0, 3, 5]])
         self.assertFalse(hardtris.verify(reduced, hardtris.certify(reduced, [[0, 1, 3], [2, 4, 5]], partial=True)))
 
+    def test_instances_and_proofs_are_those_of_the_commands(self):
+        numbers = hardtris.gen(4, 10**30, seed=7)
+        self.assertIn(" ".join(map(str, numbers)), self.hardtris("gen", "--triples", 4, "--target", "1e30", "--seed", 7).stdout)
+        self.assertEqual([sum(numbers[index] for index in triple) for triple in hardtris.partition(numbers)], [10**30] * 4)
+        self.assertIsNone(hardtris.partition(hardtris.gen(3, 40, answer=False)))
+        lost = Game(4, 6, "LJSO", goal="clear")
+        lost.write(self.folder / "a.game")
+        self.hardtris("solve", "a.game", "--sat-solver", "picosat", "--proof", "theirs", code=20)
+        self.assertEqual(hardtris.solve(lost, sat_solver="picosat", proof=self.folder / "p").answer, "unsat")
+        self.assertEqual((self.folder / "p").read_bytes(), (self.folder / "theirs").read_bytes())
+        self.assertIn("proof was checked", self.hardtris("decode", "a.game", "-", "--proof", "p", stdin="s UNSATISFIABLE\n", code=1).stderr)
+        self.assertEqual(hardtris.solve(Game(4, 4, "OO"), proof=self.folder / "p").answer, "sat")
+        self.assertEqual([path.name for path in self.folder.glob("p*")], ["p.cnf"])
+        with self.assertRaisesRegex(hardtris.InputError, "option `threads` is '0'"):
+            hardtris.solve(lost, threads=0)
+
     def test_interrupt_stops_other_threads(self):
         caught = []
         worker = threading.Thread(target=lambda: caught.append(self.assertRaisesRegex(hardtris.LimitError, "interrupted", hardtris.count, eval(ENDLESS), time_limit=30)))

@@ -46,7 +46,7 @@ static ht_status run_command(int count, char **words, ht_limits *limits, ht_erro
                               .limits = limits,
                               .out = fopen("/dev/null", "w"),
                               .error = error};
-    if (!call.command || !call.out || options_parse(count, words, &call) != HT_OK)
+    if (!call.command || !call.out || invocation_start(count, words, &call) != HT_OK)
         give_up("the command line is wrong");
     const ht_status status = call.command->run(&call);
     fclose(call.out);
