@@ -64,7 +64,11 @@ static void choose_pattern(struct random *random, struct position_under_test *te
 }
 
 static void read_construction(struct random *random, struct position_under_test *test) {
-    static const char *const more_rules[] = {"", "", "entry any\n", "kicks IJLT 0 1 0,0 0,-2 2,0\n",
+    static const char *const more_rules[] = {"",
+                                             "kicks IJLSTZ 0 1 0,0 4,0 -4,0 3,0 -3,0\n",
+                                             "entry any\n",
+                                             "",
+                                             "kicks IJLT 0 1 0,0 0,-2 2,0\n",
                                              "kicks JLSZT 1 3 0,0 0,1 -3,-1\n"};
     static const char *const agilities[] = {"free", "free", "hard-drop", "1", "2", "3"};
     char text[1024];
