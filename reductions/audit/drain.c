@@ -174,7 +174,7 @@ static enum piece piece_at(const struct drain *drain, uint32_t index) {
     const uint32_t left = drain->length - index;
     if (index + 1 < drain->loop_start)
         return kind_of(drain, index + 1);
-    if (left <= automaton_end(&drain->pieces) - drain->loop_end)
+    if (drain->loop_length == 0 || left <= automaton_end(&drain->pieces) - drain->loop_end)
         return kind_of(drain, automaton_end(&drain->pieces) - left);
     return kind_of(drain, drain->loop_start + (index + 1 - drain->loop_start) % drain->loop_length);
 }

@@ -229,7 +229,7 @@ static void find_progression(struct polynomial count, int64_t *least, int64_t *s
         int64_t slope = 0;
         int64_t offset = 0;
         if (!polynomial_is_linear(scaled, variable, &slope, &offset) || slope <= 0 ||
-            denominator > MOST_NODES)
+            denominator <= 0 || denominator > MOST_NODES)
             continue;
         int64_t found = 0;
         const int64_t first = variable == VARIABLE_T ? LEAST_TARGET : 1;

@@ -97,26 +97,32 @@ static ht_status find_play(struct invocation *call, const ht_game *game, ht_cert
     return status;
 }
 
-static void note_length(const ht_game *game, const ht_certificate *play) {
-    char *played = ht_certificate_tokens(play);
+static ht_status note_length(struct invocation *call, const ht_game *game,
+                             const ht_certificate *play) {
+    ht_verdict *verdict = NULL;
+    TRY(ht_verify(game, play, NULL, call->limits, &verdict, call->error));
+    char *played = ht_verdict_count(verdict, HT_COUNT_PIECES);
     char *all = ht_game_piece_count(game);
+    progress_clear();
     if (played && all)
         fprintf(stderr, "the intended play goes on for %s of %s pieces\n", played, all);
     free(played);
     free(all);
+    ht_verdict_free(verdict);
+    return HT_OK;
 }
 
 static ht_status certify(struct invocation *call, const ht_game *game, const ht_certificate *none) {
     (void)none;
     ht_certificate *certificate = NULL;
     TRY(find_play(call, game, &certificate));
+    ht_status status = option_flag(call, "partial") ? note_length(call, game, certificate) : HT_OK;
     progress_clear();
-    if (option_flag(call, "partial"))
-        note_length(game, certificate);
-    const ht_status status =
-        option_flag(call, "expand")
-            ? ht_certificate_write_expanded(certificate, call->limits, call->out, call->error)
-            : ht_certificate_write(certificate, call->out, call->error);
+    if (status == HT_OK)
+        status =
+            option_flag(call, "expand")
+                ? ht_certificate_write_expanded(certificate, call->limits, call->out, call->error)
+                : ht_certificate_write(certificate, call->out, call->error);
     ht_certificate_free(certificate);
     return status;
 }
