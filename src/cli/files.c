@@ -53,7 +53,9 @@ static bool is_same_file(const struct file_use *a, const struct file_use *b) {
 static bool identify(struct file_use *use, const char *path) {
     const bool is_standard = strcmp(path, "-") == 0;
     use->is_stream = is_standard || output_is_stream(path);
-    use->path = strdup(!is_standard ? path : use->is_written ? "standard output" : "standard input");
+    use->path = strdup(!is_standard      ? path
+                       : use->is_written ? "standard output"
+                                         : "standard input");
     use->target = output_target(path);
     char *folder = use->target ? strdup(use->target) : NULL;
     if (!use->path || !folder) {
@@ -80,8 +82,10 @@ static ht_status compare(const struct invocation *call, const struct file_use *w
     const bool holds_data = !written->file.st_mode || S_ISREG(written->file.st_mode);
     if (!holds_data || !is_same_file(written, other))
         return HT_OK;
+    /* An input that does not exist is no file but a name, such as that of a built-in suite. */
+    const bool is_merged = written->is_updated && !other->option && option_flag(call, "collect");
     if (!other->is_written)
-        return written->is_updated && !other->option
+        return is_merged || !other->file.st_mode
                    ? HT_OK
                    : USAGE_ERROR(call,
                                  "writing %s would replace the input %s, expected another file",

@@ -601,9 +601,11 @@ static ht_status check_columns(const struct number_list *list, size_t width, boo
             scanner_advance(&row);
         const char delimiter = cell_line_at(row).delimiter;
         const struct row_cells cells = read_cells(heading, 0);
+        const bool is_title = heading.delimiter == ' ' && strcspn(heading.scanner.at, DIGITS) <
+                                                              strcspn(heading.scanner.at, "\n");
         const bool is_parted_alike = delimiter == heading.delimiter ||
                                      (strchr(" \t", delimiter) && strchr(" \t", heading.delimiter));
-        if (cells.width == width && cells.numbers == 0 && is_parted_alike && !is_series(heading))
+        if (cells.width == width && !is_title && is_parted_alike && !is_series(heading))
             return REFUSE(list, heading.scanner.position,
                           "found the columns '%.*s', which may not all hold sizes, expected one "
                           "column" PICK_ONE,
@@ -647,6 +649,29 @@ ht_status list_read_plain(struct number_list *list, struct scanner *scanner) {
     return check_digits(list);
 }
 
+/* `sizes: 4` above a column is a heading, unless the last number is the target or the total of a
+ * list that starts with that 4. */
+static ht_status check_heading_number(const struct number_list *list) {
+    const struct scanner heading = list->headings.items[list->headings.count - 1];
+    struct line_words line = read_words(heading);
+    const size_t last = list->numbers.count - 1;
+    mpz_t first;
+    mpz_t rest;
+    mpz_inits(first, rest, NULL);
+    line.data.error = NULL;
+    bool is_item = false;
+    if (line.last_numbers == 1 && scanner_big(&line.data, "", first) == HT_OK) {
+        const size_t multiples[] = {1, list->numbers.count / 3};
+        for (size_t i = 0; i < COUNT_OF(multiples); i++) {
+            mpz_mul_ui(rest, list->numbers.items[last].value, multiples[i]);
+            mpz_sub(rest, rest, first);
+            is_item |= sums_to(list, 0, last, 1, rest, 1);
+        }
+    }
+    mpz_clears(first, rest, NULL);
+    return is_item && !list->target.position.line ? refuse_row(heading) : HT_OK;
+}
+
 ht_status list_settle_plain(struct number_list *list) {
     const size_t count = list->numbers.count;
     if (count > 0 && !list->column) {
@@ -656,6 +681,8 @@ ht_status list_settle_plain(struct number_list *list) {
             TRY(check_columns(list, width, is_table));
         if (is_table)
             TRY(refuse_totals(list, width));
+        if (count % 3 == 0 && list->headings.count > 0 && list_row_width(list, count - 2) == 1)
+            TRY(check_heading_number(list));
     }
     return count > 3 && count % 3 == 1 && !list->target.position.line ? take_lone_target(list)
                                                                       : HT_OK;

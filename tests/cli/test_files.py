@@ -78,6 +78,8 @@ class Files(CommandTest):
         self.refused("audit", "--stray", "t", "-o", "t.cert")
         (self.folder / "games").mkdir()
         self.game(WON, "games/a.game")
+        self.refused("bench", "own.suite", "--results", "own.suite")
+        self.hardtris("bench", "smoke", "--list", "-o", "smoke")
         self.refused("bench", "games", "--solver", "search", "--csv", "games/a.game")
 
     def test_the_audit_takes_a_free_name(self):

@@ -77,7 +77,7 @@ class Numbers(CommandTest):
                 ("size\nl0\n13\n4\n4\n5", "2:1", "row of data"), ("Seeds 7 8 9\n4 4 5", "1:1", "row of data"), ("X: 1 1 7\nY: 4 4 4\nZ: 2 5 8", "2:1", "separate lists is another problem"),
                 ("4\n13\n5\n4\n4\n4", "1:1", "two layouts.*no multiple of 3"), ("9\n13\n5\n4\n4\n4", "1:1", "cut short"),
                 ("item,size\na,4\nb,4\nc,5\nd,4\ne,5\nGesamt,22", "7:8", "sum of the others", "--column", "size"),
-                ("size\n4\n4\n5\n4\n5\n22", "7:1", "sum of the others"), ("a,b,c\n4,4,5\n3,4,8\n7,8,13", "4:1", "sum of the others"),
+                ("List: 4\n4\n5\n13", "1:1", "row of data"), ("size\n4\n4\n5\n4\n5\n22", "7:1", "sum of the others"), ("a,b,c\n4,4,5\n3,4,8\n7,8,13", "4:1", "sum of the others"),
                 ("4,4,5,13\n3,4,6,13\n4,5,4,13", "1:7", "column is the sum"), (COLUMN + "Summe 26", "7:1", "a total"),
                 ("size,count\n4,4\n5,2\n3,6", "1:1", "--column"), ("id year size\n7 2020 4\n9 2021 5\n8 2020 4", "1:1", "--column"), (",size\n0,4\n1,4\n2,5", "1:1", "--column"),
                 ("101,4\n102,4\n103,5", "1:1", "row numbers"), ("1 4 4\n2 4 5\n3 5 4\n4 4 4", "1:1", "row numbers"), ("2 13\n5 2\n4 4", "1:1", "BPPLIB"),

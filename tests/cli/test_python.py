@@ -112,7 +112,7 @@ class Python(CommandTest):
                                  ("off the board", lambda: Game(4, 4, "I", [(4, 0)])), ("row 0 is full", lambda: Game(1, 4, "I", [(0, 0)])),
                                  ("line break", lambda: Game(4, 4, "I", goal="clear\nhold yes")), ("NUL", lambda: Game(4, 4, "I\0O")),
                                  ("unknown option 'size'", lambda: Game(4, 4, "I", rules=["size 5 5"])), ("^<certificate>:2:3: ", lambda: Play(game, "I:?")),
-                                 ("^threads is '0'", lambda: hardtris.count(game, threads=0)), ("time_limit", lambda: hardtris.solve(game, time_limit=-1)),
+                                 ("^option `threads` is '0'", lambda: hardtris.count(game, threads=0)), ("time_limit", lambda: hardtris.solve(game, time_limit=-1)),
                                  ("multiple of 3", lambda: hardtris.reduce([1, 2])), ("not triples", lambda: hardtris.certify(reduced, [[0, 1, 3], [2, 4, 5]])),
                                  ("index 6 in group 1", lambda: hardtris.certify(reduced, [[1, 2, 3], [4, 5, 6]])), ("comment", lambda: Play(game, ["I:! // a", "I:!"]))):
             self.assertRaisesRegex(hardtris.InputError, message, mistake)
