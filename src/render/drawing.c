@@ -98,10 +98,10 @@ static size_t drawing_path_end(const struct drawing *drawing, size_t first) {
 
 ht_status drawing_check(const struct drawing *drawing, ht_error *error) {
     if (drawing->failed && drawing->shapes.count == MOST_SHAPES)
-        return FAIL(
-            error, HT_LIMIT,
-            "the picture is over the limit of %d shapes; choose a part with --rows or --columns",
-            MOST_SHAPES);
+        return FAIL(error, HT_LIMIT,
+                    "the picture is over the limit of %d shapes; choose a part with " OPTION(
+                        "rows") " or " OPTION("columns"),
+                    MOST_SHAPES);
     return drawing->failed ? FAIL_NO_MEMORY(error) : HT_OK;
 }
 
@@ -228,10 +228,11 @@ static void write_tikz_path(FILE *stream, const struct graphic *first, const str
 static ht_status check_size(const struct drawing *drawing, ht_error *error) {
     if (drawing->high.x - drawing->low.x > LONGEST_SIDE ||
         drawing->high.y - drawing->low.y > LONGEST_SIDE || drawing->shapes.count > MOST_TEX_SHAPES)
-        return FAIL(error, HT_LIMIT,
-                    "the picture is too large for TeX (about 1,300 rows or columns, and %d "
-                    "shapes); write SVG, or choose a part with --rows or --columns",
-                    MOST_TEX_SHAPES);
+        return FAIL(
+            error, HT_LIMIT,
+            "the picture is too large for TeX (about 1,300 rows or columns, and %d "
+            "shapes); write SVG, or choose a part with " OPTION("rows") " or " OPTION("columns"),
+            MOST_TEX_SHAPES);
     return HT_OK;
 }
 

@@ -86,7 +86,7 @@ static ht_status take_row(struct walk *walk, size_t leaf) {
         if (shown->cells.count == choice->most_rows)
             return FAIL(walk->error, HT_LIMIT,
                         "the picture is over the limit of %zu rows for its size; choose a part "
-                        "with --rows or --columns",
+                        "with " OPTION("rows") " or " OPTION("columns"),
                         choice->most_rows);
         big_list_add(&shown->heights, walk->y);
         if (shown->heights.failed ||

@@ -52,4 +52,4 @@ class Docs(CommandTest):
         self.assertIn("verify", commands)
         for command in commands:
             self.assertRegex(self.hardtris(command, "--help").stdout, rf"(?s)\nexample:\n.*hardtris {command}")
-            self.assertIn(f"| `{command}", (ROOT / "docs" / "commands.md").read_text())
+            self.assertIn(f" `{command}`", (ROOT / "docs" / "commands.md").read_text())

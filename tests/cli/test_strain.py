@@ -2,6 +2,7 @@
 
 import os
 import resource
+import signal
 import subprocess
 
 from harness import HARDTRIS, SANITIZED, CommandTest
@@ -77,9 +78,9 @@ class Strain(CommandTest):
         os.close(reading)
         with open("/dev/full", "wb") as full, open(writing, "wb") as closed:
             for command in WRITERS:
-                for target in (full, closed):
+                for target, ending in ((full, (3, True)), (closed, (-signal.SIGPIPE, False))):
                     done = subprocess.run([HARDTRIS, *command], cwd=self.folder, stdout=target, stderr=subprocess.PIPE, text=True, check=False)
-                    self.assertEqual((done.returncode, "cannot write" in done.stderr), (3, True), (command, done.stderr))
+                    self.assertEqual((done.returncode, "cannot write" in done.stderr), ending, (command, done.stderr))
 
     def test_a_failed_write_leaves_the_old_file(self):
         self.write("out", "old")

@@ -354,7 +354,8 @@ static ht_status check_board(const ht_game *game, ht_error *error) {
         big_estimate(game->height) * game->board.width > MOST_CELLS)
         return FAIL(error, HT_LIMIT,
                     "the board is %d by %s, over a replay's limit of 1,000,000 rows and "
-                    "100,000,000 cells; draw any --step of it as SVG instead",
+                    "100,000,000 cells; draw it as SVG instead, at any moment that " OPTION(
+                        "step") " chooses",
                     game->board.width, big_text(game->height).text);
     return HT_OK;
 }
@@ -377,7 +378,7 @@ static ht_status choose_pieces(struct replay *replay, mpz_ptr end, ht_error *err
     if (mpz_cmp_ui(end, MOST_PIECES) > 0)
         return FAIL(error, HT_LIMIT,
                     "the replay would have %s pieces, over the limit of 100,000; choose a part, "
-                    "such as --pieces 1:5000",
+                    "such as " OPTION_SET("pieces", "1:5000"),
                     big_text(end).text);
     for (mpz_set(end, replay->first); mpz_cmp(end, last) < 0; mpz_add_ui(end, end, 1))
         big_list_add(&replay->watched, end);
