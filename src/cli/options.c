@@ -140,7 +140,7 @@ ht_status options_parse(int argc, char **argv, struct invocation *call) {
         const char *name = found >= FIRST_LONG_OPTION ? call->specs[found - FIRST_LONG_OPTION].name
                            : found == 'o'             ? "output"
                                                       : "help";
-        if (found >= FIRST_LONG_OPTION)
+        if (found >= FIRST_LONG_OPTION && table[row].name)
             TRY(check_spelling(call, argv, table[row].name));
         TRY(ht_options_set(&call->options, name, optarg ? optarg : "yes", call->error));
     }
