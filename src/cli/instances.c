@@ -1,6 +1,6 @@
 /* The commands that make and decide instances of 3-Partition. */
 #include "cli/command.h"
-#include "formats/instance_file.h"
+#include "formats/formats.h"
 
 #include <string.h>
 

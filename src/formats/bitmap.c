@@ -1,5 +1,5 @@
 /* Small pictures in '#' and '.', as the files of rocks and sprites have them. */
-#include "formats/bitmap.h"
+#include "formats/formats.h"
 
 #include <inttypes.h>
 

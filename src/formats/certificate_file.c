@@ -1,9 +1,7 @@
 /* Certificate files: a token for each piece, with its moves. */
-#include "formats/certificate_file.h"
+#include "formats/formats.h"
 
 #include "base/output.h"
-#include "formats/game_file.h"
-#include "formats/solver_output.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Fumen strings, as pages. This file knows their digits, and fumen.c makes games of the pages. */
-#include "formats/fumen_string.h"
+#include "formats/fumen.h"
 
 #include "base/output.h"
 

@@ -1,5 +1,5 @@
 /* Game files: a header, the rows of the board, and the queue. docs/formats.md has the syntax. */
-#include "formats/game_file.h"
+#include "formats/formats.h"
 
 #include "base/options.h"
 #include "base/output.h"

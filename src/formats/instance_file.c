@@ -1,10 +1,9 @@
 /* The files of 3-Partition: an instance, in a .3p file or any list, and its groups. */
-#include "formats/instance_file.h"
+#include "formats/formats.h"
 
 #include "base/options.h"
 #include "base/output.h"
 #include "formats/lists.h"
-#include "formats/solver_output.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

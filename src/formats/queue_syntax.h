@@ -1,2 +1,2 @@
 // forward
-#include "formats/game_file.h"
+#include "formats/formats.h"

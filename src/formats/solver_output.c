@@ -1,5 +1,5 @@
 /* The s, v, o and c lines that solvers print, read in place of a certificate or of groups. */
-#include "formats/solver_output.h"
+#include "formats/formats.h"
 
 #include <string.h>
 

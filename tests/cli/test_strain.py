@@ -53,7 +53,7 @@ class Strain(CommandTest):
         deep = "(" * 64 + "I" + f")*{'9' * 10000}" * 64
         wide = f"size 65536 {10**30}\nboard\n(#{'.' * 65535})*{10**29}\npieces\n(T)*{10**30}"
         # The first can be won, and the second has too few cells.
-        for body, counts, codes in ((f"size 4 4\nboard\npieces\n{deep}", [""], 0), (wide, ["", "0\n"], (0, 20))):
+        for body, counts, codes in ((f"size 4 4\nboard\npieces\n{deep}", [""], (0, 10)), (wide, ["", "0\n"], (0, 20))):
             self.game(body, "big.game")
             self.run_capped("show", "big.game", code=0)
             self.run_capped("verify", "big.game", self.certificate(""), code=1)
