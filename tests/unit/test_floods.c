@@ -208,7 +208,7 @@ static void try_board(struct random *random, struct flood_tally *tally) {
     for (int32_t round = 0; round < 4; round++) {
         const int32_t length = 8 + (int32_t)random_below(random, 6);
         const int32_t first =
-            (int32_t)random_below(random, (uint64_t)(test.length - length + 5)) - 4;
+            (int32_t)random_below(random, (uint64_t)test.length - (uint64_t)length + 5) - 4;
         fill_position(random, &test, first + (int32_t)random_below(random, 6));
         struct move_generator *generator =
             move_generator_new(test.proof.rules, test.grid.width, test.grid.height);
