@@ -1,1 +1,1 @@
-import Hardtris.Gadget
+import Hardtris.Beside.Reduces

@@ -117,12 +117,13 @@ structure Rotation.Plain (r : Rotation) : Prop where
   pivot : ∀ kind o, (0, 0) ∈ r.cells kind o
   four : ∀ kind o, (r.cells kind o).length = 4 ∧ (r.cells kind o).Nodup
   near : ∀ kind o, ∀ d ∈ r.cells kind o, -2 ≤ d.1 ∧ d.1 ≤ 2 ∧ -2 ≤ d.2 ∧ d.2 ≤ 2
+  joined : ∀ kind o, ∀ d ∈ r.cells kind o, d.1 = 2 ∨ d.1 = -2 → (d.1 / 2, d.2) ∈ r.cells kind o
 
 theorem instant_plain : instant.Plain := by
-  refine ⟨fun _ _ _ => rfl, ?_, ?_, ?_⟩ <;> intro kind <;> cases kind <;> decide
+  refine ⟨fun _ _ _ => rfl, ?_, ?_, ?_, ?_⟩ <;> intro kind <;> cases kind <;> decide
 
 theorem nes_plain : nes.Plain := by
-  refine ⟨fun _ _ _ => rfl, ?_, ?_, ?_⟩ <;> intro kind <;> cases kind <;> decide
+  refine ⟨fun _ _ _ => rfl, ?_, ?_, ?_, ?_⟩ <;> intro kind <;> cases kind <;> decide
 
 theorem fits_iff {rules : Rules} {b : Board} {kind : Kind} {p : Pose} :
     fits rules b kind p ↔
