@@ -1,4 +1,4 @@
-"""The HTML replay: its data, and the page itself in headless Chromium."""
+"""The HTML replay: its data, and the page itself in headless Chromium and Firefox."""
 
 import json
 import os
@@ -6,7 +6,7 @@ import random
 import re
 import unittest
 
-from browser import CHROMIUM, DESKTOP, PHONE, Browser
+from browser import CHROMIUM, DESKTOP, FIREFOX, PHONE, PHONE_ON_ITS_SIDE, SMALL_PHONE, TABLET, Chromium, Firefox
 from harness import CASES, SANITIZED, CommandTest
 
 SCALE = int(os.environ.get("HARDTRIS_TEST_SCALE", "1"))
@@ -39,6 +39,25 @@ FUMBLE = """(data, seed) => {
   for (let i = 0; i < 150; i++) moves[below(moves.length)]();
   return {text: p.certificate(), counts: Object.values(p.counts).map(Number), shortfall: p.shortfall()};
 }"""
+
+# Goes through the play, and counts the moments at which no pane has the piece. Now and then it draws, and looks at the pixels too.
+WATCH = """(move, drawsEvery) => {
+  const seen = {ticks: 0, missed: 0}, box = view.canvas.getBoundingClientRect();
+  const isPainted = (pane, {state, place}) => cellsOf(state).every(([x, y]) => {
+    const [left, top] = [view.xOf(x, pane), view.yOf(y, pane)].map((pixel) => pixel + (view.cell >> 1));
+    const colour = [...view.pen.getImageData(left, top, 1, 1).data].slice(0, 3).map((byte) => byte.toString(16).padStart(2, "0"));
+    const isPale = play.board.rowsFilledBy(cellsOf(state)).includes(y);
+    return document.elementFromPoint(box.left + left, box.top + top) === view.canvas && (isPale || `#${colour.join("")}` === view.colourAt(place));
+  });
+  for (goTo(0, 0, true); !play.atEnd; move()) {
+    const shown = flight(), draws = seen.ticks++ % drawsEvery === 0;
+    if (draws) show();
+    else follow(shown.state), view.arrange(shown.state);
+    seen.missed += !view.panes.some((pane) => view.holds(pane, cellsOf(shown.state)) && (!draws || isPainted(pane, shown)));
+  }
+  return seen;
+}"""
+IS_IN_SIGHT = "view.panes.some((pane) => view.holds(pane, cellsOf(flight().state)))"
 
 
 def data_of(page):
@@ -86,12 +105,10 @@ class Base(CommandTest):
         return "r.game", "r.cert"
 
 
-@unittest.skipUnless(CHROMIUM, "needs chromium")
-@unittest.skipIf(SANITIZED, "a sanitizer sees nothing in the browser")
-class InBrowser(Base):
+class InAnyBrowser:
     @classmethod
     def setUpClass(cls):
-        cls.browser = Browser()
+        cls.browser = cls.start()
         cls.addClassCleanup(cls.browser.close)
 
     def open(self, *arguments, size=DESKTOP):
@@ -100,6 +117,63 @@ class InBrowser(Base):
 
     def texts(self, *names):
         return [self.browser.text(f"#{name}") for name in names]
+
+    def test_every_construction_on_every_screen(self):
+        for name in ("dhl", "bhk", "roof", "temprano", "narrow", "flat"):
+            browser = self.open(*self.reduced("4 4 5 4 4 5", "--construction", name))
+            for size in (SMALL_PHONE, PHONE_ON_ITS_SIDE, TABLET, DESKTOP):
+                with self.subTest(name=name, size=size):
+                    browser.resize(size)
+                    browser.until(f"innerWidth === {size[0]} && innerHeight === {size[1]}")
+                    seen = browser.value(f"({WATCH})(advance, 500)")
+                    self.assertGreaterEqual(seen["ticks"], 50)
+                    self.assertEqual(seen["missed"], 0)
+                    *truths, cell, rows = browser.value(f"""(() => {{
+                        const isFree = (button) => ((box) => button === document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2))(button.getBoundingClientRect());
+                        const areFree = () => [...document.querySelectorAll("nav > button, footer > button")].filter((button) => button.offsetParent).every(isFree);
+                        const truths = [(goTo(20), show(), {IS_IN_SIGHT}), areFree(), (replaying["take-over"][0](), show(), {IS_IN_SIGHT}), areFree()];
+                        const sizes = [view.cell, view.main.rows];
+                        taking["give-back"][0]();
+                        return [...truths, ...sizes]; }})()""")
+                    self.assertEqual(truths, [True] * 4)
+                    self.assertGreaterEqual(cell, 8)
+                    self.assertGreaterEqual(rows, 8)
+
+    def test_a_piece_is_steered_into_a_far_bucket(self):
+        for name, keys in (("narrow", ["ArrowRight", "d", "d", "ArrowLeft", "ArrowLeft", "ArrowLeft", " "]), ("flat", ["Home", "d", "End", " "])):
+            browser = self.open(*self.reduced("4 4 5 4 4 5", "--construction", name), size=SMALL_PHONE)
+            intended = browser.value("play.landedCells(0)")
+            for key in ("t", *keys):
+                browser.press(key)
+                self.assertTrue(browser.value(IS_IN_SIGHT), key)
+            self.assertEqual([browser.value("play.landedCells(0)"), *self.texts("outcome")], [intended, "Your turn."])
+            browser.value("page.player.isUnsaved = false")
+
+    def test_the_buttons_of_a_small_phone(self):
+        game = self.game("size 4 400\nboard\npieces\nOTO")
+        browser = self.open(game, self.certificate("O:<! T:v200>9"), size=SMALL_PHONE)
+        self.assertEqual(browser.value("[...element('queue').children].map((shape) => [shape.title, shape.children.length])"), [["O", 4], ["T", 4], ["O", 4]])
+        browser.value("(look(0, 1e6), show())")
+        browser.click("#more")
+        self.assertTrue(browser.point("#rules"))
+        browser.click("#to-fault")
+        self.assertTrue(browser.point("#board") and browser.value("play.current.fault && view.isNear(play.current.state)"))
+        # Both taps are made within the page, so that a slow machine cannot part them.
+        self.assertEqual(browser.value("""(({x, y}) => [1, 2].map((detail) => {
+            document.elementFromPoint(x, y).dispatchEvent(new MouseEvent("click", {bubbles: true, clientX: x, clientY: y, detail}));
+            return [document.body.className, page.switchedBy.detail]; }))(%s)""" % json.dumps(browser.point("#take-over", 0.9))), [["playing", 1]] * 2)
+
+
+@unittest.skipUnless(FIREFOX, "needs firefox")
+@unittest.skipIf(SANITIZED, "a sanitizer sees nothing in the browser")
+class InFirefox(InAnyBrowser, Base):
+    start = Firefox
+
+
+@unittest.skipUnless(CHROMIUM, "needs chromium")
+@unittest.skipIf(SANITIZED, "a sanitizer sees nothing in the browser")
+class InChromium(InAnyBrowser, Base):
+    start = Chromium
 
     def pixel(self, x, y):
         return bytes(self.browser.value(
@@ -164,18 +238,48 @@ class InBrowser(Base):
         browser.press("s", "s", "s", " ")
         browser.until("play.fixed > 5")
         browser.press(" ", "Home")
-        ticks, above, jumps = browser.value("""(() => {
+        ticks, away, jumps = browser.value("""(() => {
             const seen = [0, 0, 0];
             for (page.looksAhead = true; play.fixed < 400; seen[0]++) {
-              const before = view.main.bottom;
+              const before = view.bottom;
               advance();
-              seen[1] += view.rowsAbove(play.current.state) > 0;
-              seen[2] += view.main.bottom !== before;
+              seen[1] += !view.isNear(play.current.state);
+              seen[2] += view.bottom !== before;
             }
             return seen; })()""")
-        self.assertEqual((self.texts("play"), above), (["Play"], 0))
+        self.assertEqual((self.texts("play"), away), (["Play"], 0))
         self.assertGreater(ticks, 400)
         self.assertLess(jumps, 40)
+
+    def test_the_piece_stays_in_sight_on_odd_boards_and_at_any_zoom(self):
+        tall = "piece A " + " ".join(f"0,{y}" for y in range(-4, 5))
+        for head, pieces, tokens in ((f"size 300 300\n{tall}", "AAA", "A:<100! A:v9>140! A:v200c<90!"), ("size 2000 5", "OO", "O:<999! O:>999!"),
+                                     ("size 40 20\nentry any", "OOO", "O:@0,0! O:@0,38<30! O:@0,20!"), ("size 4 9000", "OO", "O:v4000<! O:>!")):
+            browser = self.open(self.game(f"{head}\ngoal survive\nboard\npieces\n{pieces}"), self.certificate(tokens), size=SMALL_PHONE)
+            for _ in range(3):
+                self.assertEqual(browser.value(f"({WATCH})(() => step(1), 50)")["missed"], 0, head)
+                browser.press("+", "+", "+")
+
+    def test_a_lost_game_says_so(self):
+        for head, keys, said in (("size 4 8\nboard\n..##\n..##\npieces\nOOO", ["ArrowRight", " "], "Your turn."),
+                                 ("size 4 8\nboard\n..##\n..##\npieces\nOOO", [" ", " "], "Lost: the rows lack 12 cells, and the pieces that are left have only 4."),
+                                 ("size 4 8\nboard\n#.##\npieces\nOOOOOO", [" "], "Piece 1 shut in 1 empty cell. Unless a row vanishes, the game is lost."),
+                                 ("size 4 8\ngoal height 3\nboard\npieces\nOOO", [" ", " "], "Lost: the height reached 4, and may be at most 3."),
+                                 ("size 4 8\ngoal tetrises 1\nboard\npieces\nOOOOO", ["ArrowLeft", " ", "ArrowRight", " "],
+                                  "Lost: the goal is tetrises 1, and the cells suffice for at most 0."),
+                                 ("size 4 3\ngoal survive\nboard\npieces\nOO", [" "], "Lost. entry-blocked: piece 2 (O) cannot enter the board"),
+                                 ("size 4 4\nboard\npieces\nO", [" "], "Lost. goal-not-met: the board is not empty at the end, but 2 high")):
+            self.open(self.game(head)).press(*keys)
+            self.assertEqual(self.texts("outcome"), [said])
+
+    def test_no_winning_play_is_called_lost(self):
+        games = [game for game in sorted((CASES / "verify").glob("[0-9d]*.game")) + sorted((CASES / "rules").glob("verify-*.game"))
+                 if self.report("verify", game, game.with_suffix(".cert"), code=(0, 1))["verified"]]
+        self.open(games[0])
+        for game in games:
+            self.assertEqual(self.browser.value(f"""((p) => Array.from({{length: p.length + 1}}, (_, i) => (p.seek(i), p.loss())).join(""))(
+                new Play({json.dumps(data_of(self.page(game, game.with_suffix(".cert"))))}))"""), "", game)
+        self.assertGreater(len(games), 5)
 
     def test_chapters_and_the_opening_of_the_lock(self):
         numbers = [f"Number {i + 1} ({a}), in bucket {i // 3 + 1}" for i, a in enumerate([4, 4, 5, 4, 4, 5])]

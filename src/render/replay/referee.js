@@ -1,5 +1,5 @@
-
 // What a piece may do, by the game's own tables: the twin of verify/direct/referee.c.
+"use strict";
 
 /**
  * A piece in flight, with the way that it came. A drop of many rows is one state.

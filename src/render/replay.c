@@ -1,4 +1,4 @@
-/* Writes the web page that replays a play and lets its reader take over. The files of page/ are its
+/* Writes the web page that replays a play and lets its reader take over. The files of replay/ are its
  * template and scripts, and the data that they read is made here. */
 #include "base/json.h"
 #include "base/output.h"
@@ -337,16 +337,11 @@ static json_t *replay_data(const struct replay *replay) {
 /* A browser holds this much with ease. */
 enum { MOST_PIECES = 100000, MOST_ROWS = 1000000, MOST_CELLS = 100000000 };
 
-/* The files of page/, which embed.py puts into the program. */
+/* The files of replay/, which embed.py puts into the program. */
 extern const char page_html[];
-extern const char page_css[];
-extern const char board_js[];
 extern const char referee_js[];
 extern const char play_js[];
-extern const char player_js[];
-extern const char chapters_js[];
 extern const char view_js[];
-extern const char panel_js[];
 extern const char controls_js[];
 
 static ht_status check_board(const ht_game *game, ht_error *error) {
@@ -422,16 +417,13 @@ static void write_meta(FILE *stream, const struct render_request *request) {
 
 static void fill_slot(FILE *stream, const char *slot, const struct render_request *request,
                       const char *data) {
-    static const char *const scripts[] = {board_js,    referee_js, play_js,  player_js,
-                                          chapters_js, view_js,    panel_js, controls_js};
+    static const char *const scripts[] = {referee_js, play_js, view_js, controls_js};
     if (strcmp(slot, "title") == 0)
         markup_write_text(stream, game_title(request->game));
     else if (strcmp(slot, "meta") == 0)
         write_meta(stream, request);
     else if (strcmp(slot, "data") == 0)
         write_script_data(stream, data);
-    else if (strcmp(slot, "style") == 0)
-        fputs(page_css, stream);
     else
         for (size_t i = 0; i < COUNT_OF(scripts); i++)
             fputs(scripts[i], stream);

@@ -1,17 +1,27 @@
 
-// Draws the part of the board that is in sight, so that a tall board costs no more than a low one.
-// Above it a strip shows the sky where pieces enter, and beside it is the whole board, small.
+// Draws the part of the board that is in sight, so that a large board costs no more than a small one.
+// The main pane shows where pieces land. A second pane, the lookout, shows the piece while it is anywhere
+// else. Beside them is the map: the whole board, small.
 
-const HEADER = 26; // pixels above the board, for the names of its parts
-const BREAK = 12; // between the strip and the rest
-const EDGE = 12;
-const MOST_ROWS_SHOWN_WHOLE = 75;
-const USUAL_ROWS = 40;
+const HEADER = 22; // pixels above a pane, for the names of the board's parts
+const EDGE = 8;
+const LOW_MAP = 20; // the height of a map that lies above the board
+const LEAST_WHOLE_CELL = 8;
+const LEAST_LOW_CELL = 11;
 const CELL_SIZES = [2, 3, 4, 6, 8, 11, 14, 18, 24, 32, 48];
 const MARGIN_CELLS = 3;
 
-/** @typedef {{bottom: number, rows: number, top: number}} Pane Rows that are drawn together, from a pixel down. */
+/** @typedef {{left: number, bottom: number, rows: number, top: number}} Pane Cells that are drawn together, from the pixel `top` down. */
 /** @typedef {{state: State | null, ghost: State | null, place: number, isFault: boolean, isResting: boolean, marksLast: boolean}} Flight */
+
+/** Where a pane starts on one axis. It moves only if the cells are near an edge, so that the board stands still while it can.
+ * @param {number} low @param {number} length Of the cells. @param {number} start @param {number} size Of the pane.
+ * @param {number} lead The share of the pane that then lies before them. @returns {number} */
+function keepInSight(low, length, start, size, lead) {
+  const margin = Math.min(MARGIN_CELLS, size / 6, Math.max(size - length, 0) / 2);
+  if (low >= start + margin && low + length <= start + size - margin) return start;
+  return clamp(Math.round(low + length / 2 - size * lead), low + length - size, low);
+}
 
 class View {
   /** @param {HTMLCanvasElement} canvas @param {Play} play @param {object} data */
@@ -19,51 +29,105 @@ class View {
     Object.assign(this, { canvas, play, pen: canvas.getContext("2d"), colours: data.colours, parts: data.parts });
     this.marks = [[data.parts.notches, data.colours.notch], [data.parts.keyholes, data.colours.keyhole]]
       .map(([rows, colour]) => ({ board: new Board(data.game, rows), colour }));
-    const spans = data.game.kinds.flatMap(({ orientations }) => orientations.map(({ cells }) => cells.at(-1)[1] - cells[0][1] + 1));
-    this.tallest = Math.max(1, ...spans);
+    const extents = data.game.kinds.flatMap(({ orientations }) => orientations.map(({ cells }) => extentOf(cells)));
+    /** The longest side of any piece. */
+    this.span = Math.max(1, ...extents.flatMap(({ wide, high }) => [wide, high]));
     this.byNumber = data.start.byNumber;
     /** @type {number | null} The size of a cell, once the reader has zoomed. */
     this.chosenCell = null;
-    /** The lower left corner of what is in sight, in cells. */
+    /** The lower left corner of the main pane, in cells. */
     this.left = 0;
     this.bottom = 0;
+    /** And of the lookout. */
+    this.watched = { left: 0, bottom: data.game.height };
     this.map = { canvas: document.createElement("canvas"), key: "" };
     this.measure();
   }
 
-  /** Fits the cells to the canvas, and keeps the view on the board. */
+  /** @param {number} wide @param {number} high The pixels that the board may take. @returns {number} */
+  usualCell(wide, high) {
+    const { width, height } = this.play.game;
+    const whole = Math.min(wide / width, high / height);
+    if (whole >= LEAST_WHOLE_CELL) return Math.min(whole, 40);
+    const twice = (high - HEADER - LOW_MAP - EDGE) / (2 * height);
+    if (twice >= LEAST_LOW_CELL) return Math.min(twice, clamp(wide / 20, 12, 28));
+    // Each pane must hold a piece and what is around it.
+    return Math.max(Math.min(clamp(Math.min(wide / (width + 4), high / 40), 12, 24), (high - HEADER) / (2 * this.span + 7)), 2);
+  }
+
+  /** Shares the canvas out among the panes and the map, and keeps the main pane on the board. */
   measure() {
     const { width, height } = this.play.game;
-    const ruler = 14 + 7 * String(height).length;
-    const high = Math.max(this.canvas.clientHeight - HEADER - BREAK - EDGE, 1);
-    const fit = (mapWidth) => {
-      const wide = Math.max(this.canvas.clientWidth - ruler - EDGE - (mapWidth && mapWidth + EDGE), 1);
-      const usual = height <= MOST_ROWS_SHOWN_WHOLE && high / height >= 8 ? high / height : Math.max(high / USUAL_ROWS, 13);
-      this.cell = this.chosenCell ?? Math.floor(clamp(Math.min(wide / width, usual), 8, 40));
-      this.columns = clamp(Math.floor(wide / this.cell), 1, width);
-      this.rows = clamp(Math.floor(high / this.cell), 1, height);
-      this.margin = ruler + Math.floor((wide - this.columns * this.cell) / 2);
-      Object.assign(this.map, { width: mapWidth, height: this.rows * this.cell + BREAK, left: this.margin + this.columns * this.cell + EDGE });
-    };
-    fit(0);
-    if (this.columns < width || this.rows < height) fit(clamp(Math.floor(this.canvas.clientWidth / 9), 24, 110));
+    const ruler = 12 + 7 * String(height).length;
+    let [wide, high] = [this.canvas.clientWidth - ruler - EDGE, this.canvas.clientHeight - HEADER - EDGE].map((side) => Math.max(side, 1));
+    const mapWidth = clamp(Math.floor(this.canvas.clientWidth / 9), 24, 110);
+    this.largestCell = Math.max(Math.min(wide - mapWidth - 2 * EDGE, high) / this.span, CELL_SIZES[0]);
+    const cell = (this.cell = Math.floor(this.chosenCell ? Math.min(this.chosenCell, this.largestCell) : this.usualCell(wide, high)));
+    const isWhole = width * cell <= wide && height * cell <= high;
+    /** Whether all the rows fit twice over, below the map. */
+    this.isLow = !isWhole && 2 * height * cell + HEADER + LOW_MAP + EDGE <= high;
+    if (!isWhole && !this.isLow) wide -= mapWidth + 2 * EDGE;
+    this.columns = clamp(Math.floor(wide / cell), 1, width);
+    this.rows = clamp(Math.floor(high / cell), 1, height);
+    this.margin = ruler + Math.floor((wide - this.columns * cell) / 2);
+    const shared = Math.min(Math.floor((high - HEADER) / cell), 2 * height);
+    const least = Math.min(this.span + 1, height);
+    /** 0 if no lookout is needed, or there is no room for one. */
+    this.lookoutRows = isWhole || shared < 2 * least ? 0 : this.isLow ? height : clamp(Math.round(shared / 4), Math.min(least + 1, shared >> 1), height);
+    this.mainRows = this.lookoutRows ? Math.min(shared - this.lookoutRows, height) : this.rows;
     this.left = clamp(this.left, 0, width - this.columns);
-    this.bottom = clamp(this.bottom, 0, height - this.rows);
-    const bottom = Math.round(this.bottom);
-    this.stripRows = this.rows < height && this.rows > 3 * this.tallest ? this.tallest + 1 : 0;
-    const hidden = bottom + this.rows < height ? this.stripRows : 0;
-    /** @type {Pane} */
-    this.main = { bottom, rows: this.rows - hidden, top: HEADER + BREAK + hidden * this.cell };
+    this.bottom = clamp(this.bottom, 0, height - this.mainRows);
+    Object.assign(this.map, this.isLow ? { left: this.margin, top: EDGE, width: this.columns * cell, height: LOW_MAP }
+      : { left: this.margin + this.columns * cell + 2 * EDGE, top: HEADER, width: isWhole ? 0 : mapWidth, height: this.rows * cell });
+    this.arrange(null);
+  }
+
+  /** @param {Pane} pane @param {Cell[]} cells @returns {boolean} Whether it shows all of them that are on the board. */
+  holds({ left, bottom, rows }, cells) {
+    const { width, height } = this.play.game;
+    return cells.map(([x, y]) => [clamp(x, 0, width - 1), clamp(y, 0, height - 1)])
+      .every(([x, y]) => x >= left && x < left + this.columns && y >= bottom && y < bottom + rows);
+  }
+
+  /** Sets `main` and `lookout`. While the main pane can show the piece's whole way, it takes the lookout's room. @param {State | null} state */
+  arrange(state) {
+    const { width, height, kinds, entryAny } = this.play.game;
+    const [left, bottom, rows] = [Math.round(this.left), Math.round(this.bottom), this.lookoutRows];
+    const top = HEADER + (this.isLow ? LOW_MAP + EDGE : 0);
+    const alone = { left, bottom: Math.min(bottom, height - this.rows), rows: this.rows, top };
+    const entry = [[entryAny ? left : kinds[0]?.entry[0] ?? left, height - 1]];
+    const isAway = Boolean(state) && !this.holds(alone, cellsOf(state));
+    if (rows === 0 || (!isAway && (this.isLow || this.holds(alone, entry)))) {
+      Object.assign(this, { main: alone, lookout: null });
+      return;
+    }
+    const second = top + rows * this.cell + HEADER;
+    this.main = { left, bottom, rows: this.mainRows, top: this.isLow ? top : second };
+    const cells = extentOf(state && !this.holds(this.main, cellsOf(state)) ? cellsOf(state) : entry);
+    this.watched = { left: clamp(keepInSight(cells.left, cells.wide, this.watched.left, this.columns, 1 / 2), 0, width - this.columns),
+                     bottom: clamp(keepInSight(cells.bottom, cells.high, this.watched.bottom, rows, 1 / 2), 0, height - rows) };
+    this.lookout = { ...this.watched, rows, top: this.isLow ? second : top };
+  }
+
+  /** @returns {Pane[]} */
+  get panes() {
+    return this.lookout ? [this.main, this.lookout] : [this.main];
+  }
+
+  /** @param {State} state @returns {boolean} Whether the main pane shows it. */
+  isNear(state) {
+    this.arrange(state);
+    return this.holds(this.main, cellsOf(state));
   }
 
   /** @param {number} direction 1 or -1. @returns {number | undefined} The next size of a cell, unless this is the last. */
   nextCell(direction) {
-    return direction > 0 ? CELL_SIZES.find((size) => size > this.cell) : CELL_SIZES.findLast((size) => size < this.cell);
+    return direction > 0 ? CELL_SIZES.find((size) => size > this.cell && size <= this.largestCell) : CELL_SIZES.findLast((size) => size < this.cell);
   }
 
   /** @param {number} direction */
   zoom(direction) {
-    const middle = [this.left + this.columns / 2, this.bottom + this.rows / 2];
+    const middle = [this.left + this.columns / 2, this.bottom + this.mainRows / 2];
     this.chosenCell = this.nextCell(direction) ?? this.cell;
     this.measure();
     this.centre(...middle);
@@ -72,23 +136,16 @@ class View {
   /** @param {number} x @param {number} y */
   centre(x, y) {
     this.left = x - this.columns / 2;
-    this.bottom = y - this.rows / 2;
+    this.bottom = y - this.mainRows / 2;
     this.measure();
   }
 
-  /** Moves only if they are near an edge, so that the board stands still while it can. @param {Cell[]} cells */
+  /** @param {Cell[]} cells */
   follow(cells) {
-    this.measure();
-    const [xs, ys] = [0, 1].map((axis) => cells.map((cell) => cell[axis]));
-    const slide = (values, start, size, lead) => {
-      const [low, high] = [Math.min(...values), Math.max(...values) + 1];
-      const margin = Math.min(MARGIN_CELLS, size / 6);
-      return low < start + margin || high > start + size - margin ? Math.round((low + high) / 2 - size * lead) : start;
-    };
-    const rows = this.rows - this.stripRows;
-    this.left = slide(xs, this.left, this.columns, 1 / 2);
+    const { left, bottom, wide, high } = extentOf(cells);
+    this.left = keepInSight(left, wide, Math.round(this.left), this.columns, 1 / 2);
     // A stack grows upwards, and drains downwards.
-    this.bottom = slide(ys, this.bottom, rows, this.play.standing.rows > 0 ? 2 / 3 : 1 / 3);
+    this.bottom = keepInSight(bottom, high, Math.round(this.bottom), this.mainRows, this.play.standing.rows > 0 ? 2 / 3 : 1 / 3);
     this.measure();
   }
 
@@ -97,9 +154,9 @@ class View {
     return cellsOf(state).at(-1)[1] + 1 - this.main.bottom - this.main.rows;
   }
 
-  /** @param {number} x @returns {number} The pixel at the left of a column. */
-  xOf(x) {
-    return this.margin + (x - Math.round(this.left)) * this.cell;
+  /** @param {number} x @param {Pane} pane @returns {number} The pixel at the left of a column. */
+  xOf(x, pane = this.main) {
+    return this.margin + (x - pane.left) * this.cell;
   }
 
   /** @param {number} y @param {Pane} pane @returns {number} The pixel at the top of a row. */
@@ -124,7 +181,7 @@ class View {
    * @param {Pane} pane @param {Cell} cell @param {(x: number, y: number) => boolean} isAlike
    */
   trace(pane, [x, y], isAlike) {
-    const [left, top] = [this.xOf(x) + 0.5, this.yOf(y, pane) + 0.5];
+    const [left, top] = [this.xOf(x, pane) + 0.5, this.yOf(y, pane) + 0.5];
     const [right, bottom] = [left + this.cell, top + this.cell];
     const sides = [[-1, 0, left, top, left, bottom], [1, 0, right, top, right, bottom],
                    [0, 1, left, top, right, top], [0, -1, left, bottom, right, bottom]];
@@ -145,7 +202,7 @@ class View {
   /** @param {Pane} pane @param {boolean} marksLast */
   drawCells(pane, marksLast) {
     const { pen, cell, play } = this;
-    const left = Math.round(this.left);
+    const { left } = pane;
     const isDetailed = cell >= 6;
     const marks = play.counts.rows === 0n ? this.marks : [];
     const last = [];
@@ -157,7 +214,7 @@ class View {
         const gap = owner === EMPTY && isDetailed ? 1 : 0;
         const mark = owner === EMPTY ? marks.find(({ board }) => board.cellAt(x, y) !== EMPTY) : null;
         pen.fillStyle = mark?.colour ?? this.colourOf(owner);
-        pen.fillRect(this.xOf(x) + gap, this.yOf(y, pane) + gap, cell - gap, cell - gap);
+        pen.fillRect(this.xOf(x, pane) + gap, this.yOf(y, pane) + gap, cell - gap, cell - gap);
         if (owner >= 0 && isDetailed) this.trace(pane, [x, y], (nextX, nextY) => play.board.cellAt(nextX, nextY) === owner);
         if (marksLast && owner >= 0 && owner === play.fixed - 1) last.push([x, y]);
       }
@@ -182,7 +239,7 @@ class View {
     for (const [shown, opacity, colour, width] of [[ghost, 0.3, colours.ink, 1], [state, 1, isFault ? colours.fault : colours.ink, isFault ? 4 : 2]]) {
       if (!shown) continue;
       Object.assign(pen, { globalAlpha: opacity, fillStyle: this.colourAt(place) });
-      for (const [x, y] of cellsOf(shown)) pen.fillRect(this.xOf(x), this.yOf(y, pane), cell, cell);
+      for (const [x, y] of cellsOf(shown)) pen.fillRect(this.xOf(x, pane), this.yOf(y, pane), cell, cell);
       this.outline(pane, cellsOf(shown), colour, width);
     }
     Object.assign(pen, { globalAlpha: 0.45, fillStyle: colours.paper });
@@ -193,7 +250,7 @@ class View {
   /** Solid where the board ends, and dashed where the view does. @param {Pane} pane */
   drawWalls(pane) {
     const { width, height } = this.play.game;
-    const left = Math.round(this.left);
+    const { left } = pane;
     const [x, y] = [this.margin + 0.5, pane.top + 0.5];
     const [right, base] = [x + this.columns * this.cell, y + pane.rows * this.cell];
     const sides = [[left === 0, x, y, x, base], [left + this.columns === width, right, y, right, base],
@@ -217,22 +274,22 @@ class View {
     }
   }
 
-  /** Names the buckets and the lock, while they stand. @param {number} top The pixel at the top of the board. */
-  drawNames(top) {
-    const { pen, cell, main } = this;
+  /** Names the buckets and the lock, while they stand. @param {Pane} pane */
+  drawNames(pane) {
+    const { pen, cell } = this;
     const { buckets: { stacked, count, origin, stride, lastRows }, lock } = this.parts;
     const { rows } = this.play.counts;
     if (rows > 0n && (stacked || (lastRows !== "0" && rows >= BigInt(lastRows)))) return;
     Object.assign(pen, { fillStyle: this.colours.ink, textAlign: "center" });
     const right = this.margin + this.columns * cell;
     const name = (x, width, ...names) => {
-      const [from, to] = [Math.max(this.xOf(x), this.margin) + 2, Math.min(this.xOf(x + width), right) - 2];
+      const [from, to] = [Math.max(this.xOf(x, pane), this.margin) + 2, Math.min(this.xOf(x + width, pane), right) - 2];
       if (to <= from) return;
-      pen.fillRect(from, top - 6, to - from, 1);
-      pen.fillText(names.find((text) => pen.measureText(text).width <= to - from + 4) ?? "", (from + to) / 2, top - 14);
+      pen.fillRect(from, pane.top - 4, to - from, 1);
+      pen.fillText(names.find((text) => pen.measureText(text).width <= to - from + 4) ?? "", (from + to) / 2, pane.top - 11);
     };
     for (let i = 0; i < count && !stacked; i++) name(origin + i * stride, stride, `bucket ${i + 1}`, `${i + 1}`);
-    const bucket = Math.floor((main.bottom + main.rows / 2 - origin) / stride) + 1;
+    const bucket = Math.floor((pane.bottom + pane.rows / 2 - origin) / stride) + 1;
     if (stacked && bucket >= 1 && bucket <= count) name(0, this.play.game.width, `bucket ${bucket}`, `${bucket}`);
     if (lock[1] > 0) name(...lock, "lock");
   }
@@ -256,52 +313,50 @@ class View {
     map.canvas.getContext("2d").putImageData(image, 0, 0);
   }
 
+  /** With a frame for each pane. */
   drawMap() {
-    const { map, pen, main, play: { game } } = this;
+    const { map, pen, play: { game } } = this;
     this.paintMap();
     pen.imageSmoothingEnabled = false;
-    pen.drawImage(map.canvas, map.left, HEADER, map.width, map.height);
-    pen.rect(map.left + 0.5, HEADER + 0.5, map.width, map.height);
+    pen.drawImage(map.canvas, map.left, map.top, map.width, map.height);
+    pen.rect(map.left + 0.5, map.top + 0.5, map.width, map.height);
     this.stroke(this.colours.faint, 1);
     const [across, up] = [map.width / game.width, map.height / game.height];
-    const high = Math.max(main.rows * up, 4);
-    pen.rect(map.left + this.left * across - 2, HEADER + map.height - main.bottom * up - high, this.columns * across + 4, high);
-    this.stroke(this.colours.ink, 2);
+    for (const pane of this.panes) {
+      const high = Math.max(pane.rows * up, 4);
+      pen.rect(map.left + pane.left * across - 2, map.top + map.height - pane.bottom * up - high, this.columns * across + 4, high);
+      this.stroke(this.colours.ink, pane === this.main ? 2 : 1);
+    }
   }
 
-  /** @param {number} x @param {number} y Both pixels. @returns {Cell | null} The cell that the small board shows there. */
+  /** @param {number} x @param {number} y Both pixels. @returns {boolean} */
+  isOnMap(x, y) {
+    const { left, top, width, height } = this.map;
+    return width > 0 && x >= left - EDGE && x <= left + width + EDGE && y >= top - EDGE && y <= top + height + EDGE;
+  }
+
+  /** @param {number} x @param {number} y Both pixels. @returns {Cell} The cell that the map shows there. */
   cellOnMap(x, y) {
     const { map, play: { game } } = this;
-    if (map.width === 0 || x < map.left - EDGE / 2 || x > map.left + map.width + EDGE) return null;
-    return [((x - map.left) * game.width) / map.width, (1 - (y - HEADER) / map.height) * game.height];
-  }
-
-  /** @param {State | null} state @returns {Pane[]} With the strip first, around the piece if that is above the rest. */
-  panes(state) {
-    const { main, stripRows: rows } = this;
-    if (main.rows === this.rows) return [main];
-    const highest = this.play.game.height - rows;
-    const bottom = state && this.rowsAbove(state) > 0 ? clamp(cellsOf(state)[0][1] - 1, main.bottom + main.rows, highest) : highest;
-    return [{ bottom, rows, top: HEADER }, main];
+    return [((x - map.left) * game.width) / map.width, (1 - (y - map.top) / map.height) * game.height];
   }
 
   /** @param {Flight} flight */
   draw(flight) {
-    this.measure();
+    this.arrange(flight.state);
     const scale = window.devicePixelRatio;
     // Setting the size also clears the canvas and its state.
     this.canvas.width = Math.round(this.canvas.clientWidth * scale);
     this.canvas.height = Math.round(this.canvas.clientHeight * scale);
     this.pen.scale(scale, scale);
     Object.assign(this.pen, { font: "12px sans-serif", textBaseline: "middle" });
-    const panes = this.panes(flight.state);
-    for (const pane of panes) {
+    for (const pane of this.panes) {
       this.drawCells(pane, flight.marksLast);
       this.drawWalls(pane);
       this.drawFlight(pane, flight);
       this.drawRowNumbers(pane);
+      this.drawNames(pane);
     }
-    this.drawNames(panes[0].top);
     if (this.map.width > 0) this.drawMap();
   }
 }
