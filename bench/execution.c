@@ -6,7 +6,7 @@
 #include "base/array.h"
 #include "base/child.h"
 #include "base/limits.h"
-#include "base/scanner.h"
+#include "base/text.h"
 #include "bench/files.h"
 
 #include <dirent.h>

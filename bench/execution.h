@@ -3,8 +3,8 @@
 #ifndef BENCH_EXECUTION_H
 #define BENCH_EXECUTION_H
 
-#include "base/json.h"
 #include "base/limits.h"
+#include "base/output.h"
 #include "bench/files.h"
 
 enum { MAX_ANSWER_SIZE = 128 << 20 };

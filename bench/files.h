@@ -4,7 +4,6 @@
 #define BENCH_FILES_H
 
 #include "base/array.h"
-#include "base/json.h"
 #include "base/output.h"
 
 #include <stdbool.h>

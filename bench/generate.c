@@ -1,12 +1,12 @@
 /* Makes the games of a suite from their lines, and settles what is known of each. The generators
  * `file` and `reduction` are here, and the other two are in random_games.c. */
-#include "reductions/partition.h"
-#include "base/json.h"
-#include "base/scanner.h"
+#include "base/output.h"
+#include "base/text.h"
 #include "bench/files.h"
 #include "bench/generator.h"
-#include "formats/instance_file.h"
+#include "formats/formats.h"
 #include "reductions/construction.h"
+#include "reductions/partition.h"
 #include "reductions/reduction.h"
 #include "solvers/solve.h"
 

@@ -5,7 +5,7 @@
 
 #include "base/random.h"
 #include "bench/suite.h"
-#include "game/expanded.h"
+#include "game/game.h"
 
 struct recipe {
     const struct suite_game *line;

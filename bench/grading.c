@@ -2,9 +2,9 @@
  * code only ever explains why an answer is missing. */
 #include "bench/grading.h"
 
-#include "base/scanner.h"
-#include "solvers/encoding/decode.h"
-#include "solvers/sat/drat/drat.h"
+#include "base/text.h"
+#include "solvers/drat.h"
+#include "solvers/encoding/encode.h"
 #include "solvers/solve.h"
 
 #include <errno.h>

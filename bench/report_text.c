@@ -1,7 +1,7 @@
 /* Writes a report as text: a table for the terminal, Markdown, CSV, JUnit XML, JSON, or the answers
  * that `combine` reads. */
 #include "bench/report.h"
-#include "formats/certificate_file.h"
+#include "formats/formats.h"
 #include "render/markup.h"
 
 #include <glib.h>

@@ -3,7 +3,7 @@
 #ifndef BENCH_RESULTS_H
 #define BENCH_RESULTS_H
 
-#include "base/json.h"
+#include "base/output.h"
 #include "bench/suite.h"
 
 /* The first key of every record, whose value is the format's version. */

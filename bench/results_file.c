@@ -1,6 +1,6 @@
 /* Reads and writes results files. A file only ever grows by whole lines, so a benchmark that was
  * stopped can be resumed and no stored run is lost. */
-#include "base/scanner.h"
+#include "base/text.h"
 #include "bench/files.h"
 #include "bench/results.h"
 

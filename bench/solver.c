@@ -1,6 +1,6 @@
 /* Reads the command of a solver or a proof checker, fills in its placeholders, and finds the files
  * that it consists of. No shell ever reads the command. */
-#include "base/scanner.h"
+#include "base/text.h"
 #include "bench/files.h"
 #include "bench/job.h"
 #include "bench/results.h"

@@ -1,5 +1,5 @@
 /* Reads a suite: the lines of a manifest, or a folder of games. generate.c then makes the games. */
-#include "base/scanner.h"
+#include "base/text.h"
 #include "bench/files.h"
 #include "bench/generator.h"
 

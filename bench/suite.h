@@ -3,7 +3,7 @@
 #ifndef BENCH_SUITE_H
 #define BENCH_SUITE_H
 
-#include "base/json.h"
+#include "base/output.h"
 #include "base/text.h"
 #include "bench/files.h"
 #include "game/game.h"

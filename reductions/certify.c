@@ -1,6 +1,6 @@
 /* Finds the intended play of a reduced game. It is sought on a small instance, repeated for the
  * real numbers, and verified. */
-#include "formats/instance_file.h"
+#include "formats/formats.h"
 #include "reductions/play.h"
 #include "reductions/reduction.h"
 

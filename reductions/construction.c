@@ -1,6 +1,6 @@
 /* Reads a construction: its board and its queue as trees, and then its header. */
 #include "reductions/construction.h"
-#include "formats/queue_syntax.h"
+#include "formats/formats.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

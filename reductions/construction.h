@@ -4,10 +4,10 @@
 #define REDUCTIONS_CONSTRUCTION_H
 
 #include "base/array.h"
-#include "base/scanner.h"
+#include "base/text.h"
 #include "game/game.h"
 #include "game/instance.h"
-#include "rules/pieces.h"
+#include "rules/rules.h"
 #include "verify/verify.h"
 
 /* The counts of a construction: formulas in s, T and a, as trees with exact values. */

@@ -1,7 +1,7 @@
 /* Divides the search for a construction into jobs, runs them on threads, and hands each candidate
  * to the prover. */
 #include "reductions/discover.h"
-#include "solvers/search/common/thread_pool.h"
+#include "solvers/search/thread_pool.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Turns a gadget into a construction file: on a board of its own, with a lock and a well, or on
  * the board of a construction that was given. */
-#include "game/grid.h"
+#include "game/board.h"
 #include "reductions/gadget.h"
 #include "rules/bounds.h"
 

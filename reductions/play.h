@@ -3,7 +3,7 @@
 #ifndef REDUCTIONS_PLAY_H
 #define REDUCTIONS_PLAY_H
 
-#include "game/grid.h"
+#include "game/board.h"
 #include "game/trajectories.h"
 #include "reductions/construction.h"
 

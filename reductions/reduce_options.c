@@ -1,5 +1,5 @@
 #include "base/options.h"
-#include "base/scanner.h"
+#include "base/text.h"
 #include "reductions/reduction.h"
 
 #include <stdlib.h>

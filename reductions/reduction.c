@@ -1,6 +1,6 @@
 /* From a construction and the user's numbers to a game, and back from that game's meta lines. */
 #include "reductions/reduction.h"
-#include "formats/instance_file.h"
+#include "formats/formats.h"
 #include "game/fold.h"
 #include "reductions/play.h"
 

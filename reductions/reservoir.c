@@ -5,7 +5,7 @@
  * So a piece gets there with, or before, the first piece after the core's only if the core has been
  * cleared. Second, the goal cannot be met otherwise: too few rows can vanish, or the lid of the
  * reservoir stays shut for good. */
-#include "game/grid.h"
+#include "game/board.h"
 #include "reductions/reduction.h"
 #include "rules/bounds.h"
 

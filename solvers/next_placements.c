@@ -1,5 +1,5 @@
 /* Where the next piece can go, by the plain move generator. */
-#include "render/progress.h"
+#include "render/render.h"
 #include "solvers/excerpt.h"
 #include "verify/verify.h"
 

@@ -1,5 +1,5 @@
 /* The questions of hardtris/solve.h, from their options. */
-#include "base/named.h"
+#include "base/options.h"
 #include "solvers/excerpt.h"
 #include "solvers/solution.h"
 #include "solvers/solve.h"

@@ -2,7 +2,7 @@
 #include "solvers/solution.h"
 
 #include "base/output.h"
-#include "formats/certificate_file.h"
+#include "formats/formats.h"
 #include "render/render.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef SOLVERS_SOLUTION_H
 #define SOLVERS_SOLUTION_H
 
-#include "base/json.h"
+#include "base/output.h"
 #include "solvers/solve.h"
 
 struct ht_solution {

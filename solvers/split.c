@@ -2,8 +2,8 @@
 #include "solvers/split.h"
 
 #include "base/output.h"
-#include "base/scanner.h"
-#include "formats/solver_output.h"
+#include "base/text.h"
+#include "formats/formats.h"
 #include "solvers/excerpt.h"
 #include "solvers/search/search.h"
 

@@ -1,6 +1,6 @@
 /* Step 8: the check `drain`. Claim: once the cavity is full, the key and the pieces after it clear
  * the board by straight drops, however deep the well is. */
-#include "game/grid.h"
+#include "game/board.h"
 #include "reductions/audit/proof.h"
 #include "rules/bounds.h"
 

@@ -1,5 +1,5 @@
 /* An audit as hardtris/audit.h hands it out, and as `audit` prints it. */
-#include "base/named.h"
+#include "base/options.h"
 #include "base/output.h"
 #include "reductions/audit/audit.h"
 #include "reductions/reduction.h"

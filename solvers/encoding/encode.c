@@ -1,7 +1,7 @@
 /* Chooses a formula's format, builds the formula, and writes it. */
 #include "solvers/encoding/encode.h"
 
-#include "base/named.h"
+#include "base/options.h"
 #include "base/output.h"
 #include "solvers/encoding/encoding.h"
 #include "solvers/encoding/formula.h"

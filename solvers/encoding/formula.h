@@ -3,7 +3,7 @@
 #ifndef SOLVERS_ENCODING_FORMULA_H
 #define SOLVERS_ENCODING_FORMULA_H
 
-#include "base/scanner.h"
+#include "base/text.h"
 #include "solvers/encoding/encoding.h"
 
 #include <stdio.h>

@@ -4,7 +4,7 @@
 #define SOLVERS_QUEUES_DUEL_H
 
 #include "base/array.h"
-#include "base/scanner.h"
+#include "base/text.h"
 #include "game/board.h"
 #include "game/game.h"
 

@@ -1,5 +1,5 @@
 /* Reads a pattern in the language of solution-finder, and lists its queues. */
-#include "base/scanner.h"
+#include "base/text.h"
 #include "solvers/queues/chance.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The commands that read the answers of other solvers. */
 #include "cli/command.h"
-#include "solvers/encoding/decode.h"
-#include "solvers/sat/drat/drat.h"
+#include "solvers/drat.h"
+#include "solvers/encoding/encode.h"
 #include "solvers/solution.h"
 #include "solvers/split.h"
 

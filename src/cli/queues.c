@@ -1,8 +1,7 @@
 /* The commands for queues that are not known in advance. */
 #include "cli/command.h"
-#include "solvers/queues/chance/chance.h"
-#include "solvers/queues/duel/duel.h"
-#include "solvers/queues/duel/strategy_check.h"
+#include "solvers/queues/chance.h"
+#include "solvers/queues/duel.h"
 #include "solvers/solution.h"
 
 #include <inttypes.h>

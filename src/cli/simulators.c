@@ -2,7 +2,7 @@
 #include "base/output.h"
 #include "cli/command.h"
 #include "render/puzzles.h"
-#include "rocks/tower_game.h"
+#include "rocks/tower.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -8,7 +8,7 @@
 #include "game/certificate.h"
 #include "game/instance.h"
 #include "game/repeat.h"
-#include "rules/pieces.h"
+#include "rules/rules.h"
 
 /* The parts of a game file that other files have too: queues, and repeats of anything. */
 

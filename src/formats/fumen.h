@@ -5,9 +5,9 @@
 #define FORMATS_FUMEN_H
 
 #include "base/text.h"
+#include "game/board.h"
 #include "game/certificate.h"
 #include "game/game.h"
-#include "game/grid.h"
 
 #define FUMEN_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 

@@ -3,8 +3,8 @@
 
 #include "base/options.h"
 #include "base/output.h"
+#include "game/board.h"
 #include "game/game.h"
-#include "game/grid.h"
 #include "rules/rule_lines.h"
 
 #include <hardtris/output.h>

@@ -3,9 +3,8 @@
 #define RENDER_PUZZLES_H
 
 #include "base/limits.h"
-#include "rocks/summit.h"
-#include "sprites/contacts.h"
-#include "sprites/scene.h"
+#include "rocks/tower.h"
+#include "sprites/sprites.h"
 
 #include <stdio.h>
 

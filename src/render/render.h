@@ -5,7 +5,7 @@
 
 #include "base/array.h"
 #include "base/big.h"
-#include "base/json.h"
+#include "base/output.h"
 #include "game/board.h"
 #include "game/certificate.h"
 #include "game/game.h"

@@ -1,12 +1,11 @@
 /* Writes the web page that replays a play and lets its reader take over. The files of replay/ are its
  * template and scripts, and the data that they read is made here. */
-#include "base/json.h"
 #include "base/output.h"
-#include "formats/certificate_file.h"
+#include "formats/formats.h"
 #include "render/markup.h"
 #include "render/render.h"
 #include "render/style.h"
-#include "verify/fault.h"
+#include "verify/verify.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "base/output.h"
 #include "render/render.h"
 #include "render/terminal.h"
-#include "verify/cells.h"
+#include "verify/verify.h"
 
 #include <stdlib.h>
 

@@ -5,7 +5,7 @@
 
 #include "game/board.h"
 #include "render/render.h"
-#include "verify/fault.h"
+#include "verify/verify.h"
 
 struct row_choice {
     const struct board *board;

@@ -1,11 +1,10 @@
 /* Shows a scene of sprites: which of them touch and when, and the scene at one step as text or SVG.
  * */
-#include "base/json.h"
+#include "sprites/sprites.h"
 #include "base/output.h"
 #include "render/markup.h"
 #include "render/puzzles.h"
 #include "render/style.h"
-#include "sprites/scene.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #include "render/style.h"
 
 #include "base/array.h"
-#include "verify/fault.h"
+#include "verify/verify.h"
 
 #include <string.h>
 

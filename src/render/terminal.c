@@ -1,7 +1,7 @@
 /* Draws boards, faults and queues as text, with long repeats folded. */
 #include "render/terminal.h"
 
-#include "formats/certificate_file.h"
+#include "formats/formats.h"
 #include "game/fold.h"
 #include "render/render.h"
 #include "render/style.h"

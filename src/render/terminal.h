@@ -2,7 +2,7 @@
 #ifndef RENDER_TERMINAL_H
 #define RENDER_TERMINAL_H
 
-#include "verify/fault.h"
+#include "verify/verify.h"
 
 struct terminal {
     FILE *stream;

@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "base/limits.h"
-#include "formats/bitmap.h"
+#include "formats/formats.h"
 
 enum {
     MAX_ROCK_SIZE = 32,

@@ -3,7 +3,7 @@
 #ifndef RULES_RULE_LINES_H
 #define RULES_RULE_LINES_H
 
-#include "base/scanner.h"
+#include "base/text.h"
 #include "rules/rules.h"
 
 /* The rotation systems and the sets of pieces that a game can name: the files of builtin/. */

@@ -3,7 +3,7 @@
 #define SPRITES_SPRITES_H
 
 #include "base/array.h"
-#include "formats/bitmap.h"
+#include "formats/formats.h"
 
 /* With these, no position and no difference of two overflows. */
 #define MAX_STEP INT64_C(1000000000000)

@@ -1,5 +1,5 @@
 /* Lists the cells on which a play fixes its pieces, and those of the board that it leaves. */
-#include "formats/certificate_file.h"
+#include "formats/formats.h"
 #include "verify/verify.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* A libFuzzer harness for any reader: it writes each input to the file HARDTRIS_FUZZ_FILE and runs
  * the command HARDTRIS_FUZZ_COMMAND on it, in process. run.py has the table of both. */
 #include "cli/command.h"
-#include "solvers/sat/drat/drat.h"
+#include "solvers/drat.h"
 
 #include <stdlib.h>
 #include <string.h>

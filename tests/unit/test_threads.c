@@ -1,7 +1,7 @@
 /* `chance` and `discover` on several threads. ./dev races runs these under ThreadSanitizer. */
 #include "reductions/discover.h"
-#include "rules/builtin.h"
-#include "solvers/queues/chance/chance.h"
+#include "rules/rule_lines.h"
+#include "solvers/queues/chance.h"
 #include "tests/support/support.h"
 
 #include <stdlib.h>

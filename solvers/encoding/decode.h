@@ -1,2 +1,0 @@
-// forward
-#include "solvers/encoding/encode.h"

@@ -1,2 +1,0 @@
-// forward
-#include "solvers/search/thread_pool.h"

@@ -1,2 +1,0 @@
-// forward
-#include "base/options.h"

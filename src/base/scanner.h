@@ -1,2 +1,0 @@
-// forward
-#include "base/text.h"

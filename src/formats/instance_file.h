@@ -1,2 +1,0 @@
-// forward
-#include "formats/formats.h"

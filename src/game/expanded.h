@@ -1,2 +1,0 @@
-// forward
-#include "game/game.h"

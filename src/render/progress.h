@@ -1,2 +1,0 @@
-// forward
-#include "render/render.h"

@@ -1,2 +1,0 @@
-// forward
-#include "rocks/tower.h"

@@ -1,2 +1,0 @@
-// forward
-#include "rules/rule_lines.h"

@@ -1,2 +1,0 @@
-// forward
-#include "rules/rules.h"

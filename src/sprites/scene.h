@@ -1,2 +1,0 @@
-// forward
-#include "sprites/sprites.h"

@@ -1,2 +1,0 @@
-// forward
-#include "verify/verify.h"
