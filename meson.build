@@ -1,7 +1,7 @@
 project(
   'hardtris',
   'c',
-  version: '1.1.0',
+  version: '2.0.0',
   license: 'GPL-3.0-or-later',
   meson_version: '>=0.61.0',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],
