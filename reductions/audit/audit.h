@@ -3,29 +3,18 @@
 #ifndef REDUCTIONS_AUDIT_AUDIT_H
 #define REDUCTIONS_AUDIT_AUDIT_H
 
-#include "base/key_set.h"
 #include "reductions/audit/model.h"
+#include "reductions/checkpoint.h"
 #include "solvers/solve.h"
 
 #include <hardtris/audit.h>
-
-/* The placements that were not doomed, each with the empty cells around it: a guide to finding, on
- * a real board, the play that the proof could not rule out. */
-
-/* A footprint has a word for each slice of the piece, and for one more at each end: the lane's
- * empty cells in the upper half, and the piece's in the lower. */
-struct footprints {
-    bool is_horizontal;
-    struct key_set all;
-};
-
-enum { LONGEST_FOOTPRINT = 2 * MAX_OFFSET + 3 };
 
 struct proof_attempt {
     enum proof_step failed;       /* STEP_NONE just when it is proved */
     lemma_list lemmas;            /* in the order in which they were checked */
     const char *argument;         /* the part of docs/audit.md that turns them into the theorem */
-    struct footprints footprints; /* if a number could leave its bucket */
+    int32_t window_length;        /* of the last try at step 4, or 0 */
+    bool is_over_budget;          /* a greater budget might get past the step that failed */
     /* Only step 6 needs T/4 < a < T/2. For T >= 3 and any numbers from `least_number` up, triples
      * win and a winning play fills each bucket exactly. A number a takes
      * fixed_cells + a * filler_cells of it. */
@@ -46,6 +35,38 @@ enum effort { EFFORT_LEAST, EFFORT_QUICK, EFFORT_FULL };
  * is the same on any machine. Release the attempt either way. */
 ht_status prover_run(const struct construction *construction, enum effort effort,
                      const ht_limits *limits, struct proof_attempt *attempt, ht_error *error);
+
+/* How far step 4 has come. It is the only step that can take long. A zeroed one is the start. */
+struct proof_progress {
+    struct numbers_state {
+        int64_t budget;
+        uint32_t precision; /* the try that is under way, or else the last */
+        uint32_t tries_settled; /* the first so many did not fail for their budget */
+        bool has_quiet_windows;
+        bool is_over;
+        bool is_over_budget;
+        ht_status status; /* these three are for when it is over */
+        ht_error cause;
+        uint64_t cases;
+        ht_status shares;
+        ht_error shares_cause;
+        uint64_t shares_cases;
+    } state;
+    lemma_list lemmas;
+    ARRAY_OF(uint64_t) number_cells;
+    struct checkpoint tables; /* the windows and the positions, if a limit stopped it */
+};
+
+void progress_carry(struct proof_progress *progress, struct checkpoint *checkpoint);
+void progress_release(struct proof_progress *progress);
+
+enum { MOST_BUDGET = 1000000 };
+
+/* The same as prover_run, with `budget` times as many steps. It goes on from `progress`, which must
+ * be of this construction and effort, and leaves there what it has done, even at a limit. */
+ht_status prover_resume(const struct construction *construction, enum effort effort, int64_t budget,
+                        struct proof_progress *progress, const ht_limits *limits,
+                        struct proof_attempt *attempt, ht_error *error);
 void attempt_release(struct proof_attempt *attempt);
 
 /* The lemma that failed, or NULL. */
@@ -55,6 +76,33 @@ const struct lemma *attempt_failure(const struct proof_attempt *attempt);
  * takes some milliseconds, and gives up on more constructions than prover_run. */
 ht_status prover_run_easy_half(const struct construction *construction, const ht_limits *limits,
                                struct proof_attempt *attempt, ht_error *error);
+
+/* A real position in which a number lies in two buckets, and which step 4 could not doom. */
+struct survivor {
+    size_t pieces; /* that were played */
+    size_t number; /* these two count from 0 */
+    size_t stray;  /* the piece that left the bucket */
+    enum piece piece;
+    bool ends_number; /* otherwise the search saw it die, or gave up, before that */
+    char *picture;
+    ht_game *game; /* what is left to play */
+    ht_certificate *play;
+};
+
+typedef ARRAY_OF(struct survivor) survivor_list;
+
+enum { MOST_SURVIVORS = 64 };
+
+/* For an attempt that failed at step 4. Adds at most `wanted` survivors of this instance's game,
+ * the smallest first. If none ends its number, it adds those that live longest. */
+ht_status prover_find_survivors(const struct construction *construction, int32_t window_length,
+                                int64_t budget, const ht_instance *instance, size_t wanted,
+                                const ht_limits *limits, survivor_list *survivors, ht_error *error);
+void survivors_release(survivor_list *survivors);
+
+/* How many pieces the first `count` numbers have. */
+size_t pieces_of_numbers(const struct construction *construction, const ht_instance *instance,
+                         size_t count);
 
 /* Small instances within the claim, whose games are solved in full. */
 
@@ -107,17 +155,31 @@ struct audit_request {
     double search_seconds; /* for solving small instances, if the proof fails */
     const ht_limits *limits;
     bool wants_stray; /* for an open verdict */
+    size_t survivors; /* how many are wanted with it */
+    int64_t budget;   /* 0 stands for 1 */
+    const char *checkpoint; /* a path, or NULL */
 };
 
 struct audit {
     ht_answer verdict;
     struct proof_attempt attempt;
+    struct proof_progress progress;
+    bool is_resumed;
     trial_list trials;
+    struct trial_search {
+        double spent;   /* in seconds, as is the next */
+        double seconds; /* for each game in this round; 0 before the first */
+        size_t next;
+    } search;
+    survivor_list survivors;
+    const struct audit_trial *survivor_trial; /* whose game they are from */
+    ht_game *survivor_origin;                 /* that game */
     const struct audit_trial *witness; /* one of them, if it is refuted */
     /* The witness's game, and its winning play if it has one. For an open verdict, a verified play
      * that shows the failed lemma, or both are NULL. */
     ht_game *stray_game;
     ht_certificate *stray_certificate;
+    bool is_stray_borrowed; /* that play is the first survivor's */
     ht_instance *stray_instance;
     const struct lemma *stray_lemma; /* the one that the game or the play breaks, or NULL */
     struct stray_piece stray_piece;

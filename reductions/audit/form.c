@@ -206,7 +206,7 @@ ht_status lanes_cut(struct lanes *lanes, ht_error *error) {
     if (automaton_loops(&lanes->rows, &loop) > 0 || lanes->rows.nodes.count > LANE_BITS)
         return UNPROVED(error, "the board grows both ways, and is not one repeat of columns that "
                                "has a full column as its wall");
-    lanes->is_horizontal = true;
+    lanes->is_horizontal = lanes->is_uncut = true;
     struct cross_section section = {0};
     for (uint32_t row = automaton_end(&lanes->rows) - 1; row > 0; row--)
         section.nodes[section.count++] = row;

@@ -106,9 +106,12 @@ static ht_status add_successor(struct sweep *sweep, struct sweep_view view) {
         (number == sweep->states.count && !ARRAY_PUSH(&sweep->states, (struct sweep_state){0})) ||
         !ARRAY_PUSH(&sweep->successors, number))
         return FAIL_NO_MEMORY(sweep->proof->error);
-    if (number == MOST_SWEEP_STATES)
-        return UNPROVED(sweep->proof->error, "no intended play was found among %d positions",
-                        MOST_SWEEP_STATES);
+    sweep->proof->is_over_budget = number == MOST_SWEEP_STATES * sweep->proof->budget;
+    if (sweep->proof->is_over_budget)
+        return UNPROVED(sweep->proof->error,
+                        "no intended play was found among the %" PRIu32
+                        " positions that " OPTION_SET("budget", "%" PRId64) " allows",
+                        number, sweep->proof->budget);
     return HT_OK;
 }
 

@@ -164,6 +164,7 @@ struct lane {
 /* Every lane of every size is a walk along the edges, from endless padding to endless padding. */
 struct lanes {
     bool is_horizontal;
+    bool is_uncut; /* the whole board is one lane */
     struct automaton rows;
     struct automaton columns;
     bool *filled; /* by row node, then column node */

@@ -2,6 +2,7 @@
  * then its pieces go into one bucket, and all windows are quiet after it. */
 #include "reductions/audit/proof.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -247,7 +248,17 @@ struct stray_search {
     struct stray_origin from;
     uint32_t node; /* of the piece that is being fixed */
     uint32_t stayers;
+    /* What is to be done next. Doing a part of it twice adds nothing, so a limit can stop it. */
+    bool is_in_round;
+    uint32_t next_position;
+    size_t next_edge;
 };
+
+/* The tables may be half changed then, so they must not be kept. */
+static ht_status lose_memory(struct stray_search *search) {
+    search->windows->proof->flooder.out_of_memory = true;
+    return FAIL_NO_MEMORY(search->windows->proof->error);
+}
 
 static ht_status settle(struct stray_search *search, marked_window window) {
     struct window_facts *facts = &search->windows->facts.items[marked_number(window)];
@@ -256,7 +267,7 @@ static ht_status settle(struct stray_search *search, marked_window window) {
     facts->is_settled = true;
     return ARRAY_PUSH(&search->settled, marked_number(window))
                ? HT_OK
-               : FAIL_NO_MEMORY(search->windows->proof->error);
+               : lose_memory(search);
 }
 
 static ht_status blame(struct stray_search *search, uint32_t node, const char *what) {
@@ -277,7 +288,7 @@ static ht_status add_position(struct stray_search *search, const struct disturba
     memcpy(key + KEY_WINDOWS, position->windows, position->count * sizeof *key);
     uint32_t number = 0;
     if (key_set_add(&search->positions, key, KEY_WINDOWS + position->count, &number, NULL) != HT_OK)
-        return FAIL_NO_MEMORY(search->windows->proof->error);
+        return lose_memory(search);
     if (number < search->origins.count)
         return HT_OK;
     const struct stray_origin origin =
@@ -289,7 +300,7 @@ static ht_status add_position(struct stray_search *search, const struct disturba
     if (!stays && origin.pieces >= lemma->lookahead)
         lemma->lookahead = origin.pieces + 1;
     return ARRAY_PUSH(&search->origins, origin) ? HT_OK
-                                                : FAIL_NO_MEMORY(search->windows->proof->error);
+                                                : lose_memory(search);
 }
 
 static ht_status add_window(struct stray_search *search, struct disturbance *next,
@@ -334,6 +345,44 @@ static ht_status receive(void *context, const struct disturbance *kept,
     return repeats ? HT_OK : add_position(search, &next, stays);
 }
 
+/* Fixes the piece of `search->node` in every way. What a limit cuts short is not counted, since it
+ * is done again. */
+static ht_status fix_piece(struct stray_search *search, const struct disturbance *position,
+                           bool is_first) {
+    struct windows *windows = search->windows;
+    struct proof *proof = windows->proof;
+    struct lemma counts = {0};
+    const struct successor_request request = {
+        .windows = windows,
+        .position = position,
+        .piece = proof->sites.index_of[search->number.nodes.items[search->node].leaf->piece],
+        .is_first = is_first,
+        .has_strayed = search->from.node != 0,
+        .counts = &counts,
+        .receive = receive,
+        .context = search,
+    };
+    const int64_t steps = windows->steps_left + windows->doom_steps;
+    const ht_status status = find_successors(&request);
+    if (status == HT_LIMIT) {
+        windows->steps_left = steps - windows->doom_steps;
+        return status;
+    }
+    search->stayers = 0;
+    search->lemmas[search->node].cases += counts.cases;
+    search->lemmas[search->node].doomed_at_once += counts.doomed_at_once;
+    if (status != HT_NO_RESULT)
+        return status;
+    char what[128] = "disturbs more windows at once than the audit follows";
+    proof->is_over_budget = windows->steps_left < 0;
+    if (proof->is_over_budget)
+        snprintf(what, sizeof what,
+                 "leads to more positions that are not doomed than " OPTION_SET(
+                     "budget", "%" PRId64) " follows",
+                 proof->budget);
+    return blame(search, search->from.node ? search->from.node : search->node, what);
+}
+
 static ht_status expand(struct stray_search *search, uint32_t number) {
     const size_t length = key_set_length(&search->positions, number);
     const uint64_t *key = key_set_key(&search->positions, number);
@@ -343,8 +392,8 @@ static ht_status expand(struct stray_search *search, uint32_t number) {
     search->from = search->origins.items[number];
     if ((search->from.node != 0) != (search->pass == PASS_STRAY))
         return HT_OK;
-    for (size_t i = 0; i < search->number.edges.count; i++) {
-        const struct automaton_edge edge = search->number.edges.items[i];
+    for (; search->next_edge < search->number.edges.count; search->next_edge++) {
+        const struct automaton_edge edge = search->number.edges.items[search->next_edge];
         const struct syntax *leaf = search->number.nodes.items[edge.to].leaf;
         if (edge.from != node)
             continue;
@@ -357,23 +406,9 @@ static ht_status expand(struct stray_search *search, uint32_t number) {
         if (!leaf)
             continue;
         search->node = edge.to;
-        search->stayers = 0;
-        const struct successor_request request = {
-            .windows = search->windows,
-            .position = &position,
-            .piece = search->windows->proof->sites.index_of[leaf->piece],
-            .is_first = node == 0,
-            .has_strayed = search->from.node != 0,
-            .counts = &search->lemmas[edge.to],
-            .receive = receive,
-            .context = search,
-        };
-        const ht_status status = find_successors(&request);
-        if (status == HT_NO_RESULT)
-            return blame(search, search->from.node ? search->from.node : edge.to,
-                         "leads to more positions that are not doomed than the audit follows");
-        TRY(status);
+        TRY(fix_piece(search, &position, node == 0));
     }
+    search->next_edge = 0;
     return HT_OK;
 }
 
@@ -396,7 +431,7 @@ static void name_lemmas(struct stray_search *search) {
     }
 }
 
-static ht_status play_round(struct stray_search *search) {
+static ht_status start_round(struct stray_search *search) {
     struct windows *windows = search->windows;
     for (size_t i = 0; i < search->settled.count; i++)
         window_make_quiet(windows, search->settled.items[i]);
@@ -409,17 +444,27 @@ static ht_status play_round(struct stray_search *search) {
         key_set_release(&search->positions);
         if (key_set_add(&search->positions, start, KEY_WINDOWS, &number, NULL) != HT_OK ||
             !ARRAY_PUSH(&search->origins, (struct stray_origin){0, 0}))
-            return FAIL_NO_MEMORY(windows->proof->error);
+            return lose_memory(search);
     }
-    for (uint32_t number = 0; number < search->positions.count; number++) {
+    search->is_in_round = true;
+    search->next_position = 0;
+    return HT_OK;
+}
+
+static ht_status play_round(struct stray_search *search) {
+    const struct windows *windows = search->windows;
+    if (!search->is_in_round)
+        TRY(start_round(search));
+    for (; search->next_position < search->positions.count; search->next_position++) {
         limits_progress(windows->proof->limits, "following a number: %u of %u positions",
-                        (unsigned)number, (unsigned)search->positions.count);
+                        (unsigned)search->next_position, (unsigned)search->positions.count);
         TRY(limits_check_size(windows->proof->limits,
                               (double)key_set_bytes(&search->positions) +
                                   3 * (double)key_set_bytes(&windows->slices),
                               "the audit", windows->proof->error));
-        TRY(expand(search, number));
+        TRY(expand(search, search->next_position));
     }
+    search->is_in_round = false;
     return HT_OK;
 }
 
@@ -434,7 +479,34 @@ static ht_status play_rounds(struct stray_search *search) {
     return HT_OK;
 }
 
-static ht_status run_search(struct windows *windows, enum stray_pass pass, lemma_list *lemmas) {
+static void carry_search(struct stray_search *search, struct checkpoint *checkpoint) {
+    windows_carry(search->windows, checkpoint);
+    CARRY(checkpoint, search->pass);
+    checkpoint_carry(checkpoint, search->lemmas,
+                     search->number.nodes.count * sizeof *search->lemmas);
+    checkpoint_carry_keys(checkpoint, &search->positions);
+    CARRY_ARRAY(checkpoint, search->origins);
+    CARRY_ARRAY(checkpoint, search->settled);
+    CARRY(checkpoint, search->stayers);
+    CARRY(checkpoint, search->is_in_round);
+    CARRY(checkpoint, search->next_position);
+    CARRY(checkpoint, search->next_edge);
+}
+
+static ht_status resume_rounds(struct stray_search *search, struct checkpoint *tables) {
+    tables->is_read = true;
+    if (tables->bytes.count > 0)
+        carry_search(search, tables);
+    const ht_status status = tables->failed ? lose_memory(search) : play_rounds(search);
+    if (search->windows->proof->flooder.out_of_memory)
+        return lose_memory(search);
+    checkpoint_release(tables);
+    if (status == HT_LIMIT)
+        carry_search(search, tables);
+    return tables->failed ? lose_memory(search) : status;
+}
+
+static ht_status run_search(struct windows *windows, enum stray_pass pass, struct checkpoint *tables, lemma_list *lemmas) {
     struct proof *proof = windows->proof;
     struct stray_search search = {.windows = windows, .pass = pass};
     automaton_start(&search.number);
@@ -445,11 +517,11 @@ static ht_status run_search(struct windows *windows, enum stray_pass pass, lemma
         status == HT_OK ? array_new(search.number.nodes.count, sizeof *search.lemmas) : NULL;
     if (search.lemmas) {
         name_lemmas(&search);
-        status = play_rounds(&search);
+        status = resume_rounds(&search, tables);
     } else if (status == HT_OK) {
         status = FAIL_NO_MEMORY(proof->error);
     }
-    const bool is_over = pass != PASS_STAY || status != HT_OK;
+    const bool is_over = status == HT_NO_RESULT || (status == HT_OK && pass != PASS_STAY);
     for (uint32_t node = 1; is_over && search.lemmas && node < automaton_end(&search.number);
          node++) {
         if (status == HT_OK)
@@ -465,11 +537,11 @@ static ht_status run_search(struct windows *windows, enum stray_pass pass, lemma
     return status;
 }
 
-ht_status settle_numbers(struct windows *windows, lemma_list *lemmas) {
-    return run_search(windows, PASS_STAY, lemmas);
+ht_status settle_numbers(struct windows *windows, struct checkpoint *tables, lemma_list *lemmas) {
+    return run_search(windows, PASS_STAY, tables, lemmas);
 }
 
-ht_status check_strays(struct windows *windows, int32_t picture_length, lemma_list *lemmas) {
+ht_status check_strays(struct windows *windows, int32_t picture_length, struct checkpoint *tables, lemma_list *lemmas) {
     windows_start_pictures(windows, picture_length);
-    return run_search(windows, PASS_DEPART, lemmas);
+    return run_search(windows, PASS_DEPART, tables, lemmas);
 }

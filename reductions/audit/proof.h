@@ -85,6 +85,8 @@ struct proof {
     uint64_t *number_cells;
     bool has_gate;
     struct gate gate;
+    int64_t budget; /* every bound on steps is multiplied by it */
+    bool is_over_budget;
     uint64_t cases; /* of the step that is being checked */
 };
 
@@ -142,6 +144,7 @@ struct windows {
     struct proof *proof;
     int32_t length;
     int64_t steps_left; /* of work, so that the result does not depend on a clock */
+    int64_t doom_steps; /* those of the spent ones whose results are kept */
     uint32_t steps_taken;
     struct key_set slices;
     struct key_set overlaps;
@@ -158,6 +161,9 @@ struct windows {
 /* Makes those of the initial lanes quiet. Release it either way. */
 ht_status windows_start(struct windows *windows, struct proof *proof, int32_t length);
 void windows_release(struct windows *windows);
+
+/* All but `proof`, and what the floods have learnt. */
+void windows_carry(struct windows *windows, struct checkpoint *checkpoint);
 
 /* NO_WINDOW if it is doomed. All of these report a lack of memory through proof_poll. */
 uint32_t window_number(struct windows *windows, const slice *slices);
@@ -183,16 +189,18 @@ static inline const slice *window_slices(const struct windows *windows, uint32_t
     return key_set_key(&windows->slices, window);
 }
 
-/* False when out of memory. */
-bool footprints_gather(struct footprints *footprints, const struct windows *windows);
+/* As prover_find_survivors. */
+ht_status find_survivors(struct windows *windows, const struct construction *construction,
+                         const ht_instance *instance, size_t wanted, survivor_list *survivors);
 
 /* Plays one number in every way that stays in a bucket, from any position of quiet windows, and
- * makes quiet all that it can leave, until nothing is new. */
-ht_status settle_numbers(struct windows *windows, lemma_list *lemmas);
+ * makes quiet all that it can leave, until nothing is new. This and the next go on from `tables`
+ * unless that is empty. At a limit they leave their work there, and otherwise they empty it. */
+ht_status settle_numbers(struct windows *windows, struct checkpoint *tables, lemma_list *lemmas);
 
 /* After that, shows that every other way is doomed before the number ends, and adds a lemma for
  * each of its pieces. More windows become quiet, which mean nothing afterwards. */
-ht_status check_strays(struct windows *windows, int32_t picture_length, lemma_list *lemmas);
+ht_status check_strays(struct windows *windows, int32_t picture_length, struct checkpoint *tables, lemma_list *lemmas);
 
 /* For when the quiet windows are all that numbers leave. Sets the proof's number cells, and
  * shows that just s buckets have any, each with at most those of a triple filled. */

@@ -12,9 +12,7 @@ struct proof_run {
     enum effort effort;
     struct proof_attempt *attempt;
     struct windows windows;
-    ht_status shares;
-    ht_error shares_cause;
-    uint64_t shares_cases;
+    struct proof_progress *progress;
 };
 
 /* With all rows to vanish, `rows` and `perfect` say what `clear` says. So does `height`, as far as
@@ -79,48 +77,119 @@ static const struct precision {
     int64_t steps;
 } precisions[] = {{4, 6, 2000000}, {6, 8, 24000000}, {8, 8, 24000000}, {12, 10, 48000000}};
 
-static ht_status follow_numbers(struct proof_run *run, struct precision precision) {
+static int32_t window_length_of(const struct sites *sites, struct precision precision) {
     /* A window must hold every pose of a piece that lies in its middle. */
-    const int32_t least = 2 * run->proof.sites.drift + 2;
-    const int32_t wanted = precision.inner_length + 2 * run->proof.sites.radius;
-    const int32_t length = wanted > least ? wanted : least;
-    windows_release(&run->windows);
-    TRY(windows_start(&run->windows, &run->proof, length));
-    run->windows.steps_left = precision.steps;
-    TRY(settle_numbers(&run->windows, &run->attempt->lemmas));
-    /* This needs the quiet windows as they are now, but means nothing unless numbers stay. */
-    run->shares = check_shares(&run->windows);
-    run->shares_cause = *run->proof.error;
-    run->shares_cases = run->proof.cases;
-    if (run->shares != HT_OK && run->shares != HT_NO_RESULT)
-        return run->shares;
-    return check_strays(&run->windows,
-                        precision.picture_length < length ? precision.picture_length : length,
-                        &run->attempt->lemmas);
+    const int32_t least = 2 * sites->drift + 2;
+    const int32_t wanted = precision.inner_length + 2 * sites->radius;
+    return wanted > least ? wanted : least;
 }
 
-static ht_status check_numbers(struct proof_run *run) {
+/* This needs the quiet windows as they are now, but means nothing unless numbers stay. */
+static ht_status note_shares(struct proof_run *run) {
+    struct proof_progress *progress = run->progress;
+    const size_t places = run->proof.lanes.places.count;
+    const ht_status status = check_shares(&run->windows);
+    if (status != HT_OK && status != HT_NO_RESULT)
+        return status;
+    if (!ARRAY_RESERVE(&progress->number_cells, places))
+        return FAIL_NO_MEMORY(run->proof.error);
+    memcpy(progress->number_cells.items, run->proof.number_cells, places * sizeof(uint64_t));
+    progress->number_cells.count = places;
+    progress->state.shares = status;
+    progress->state.shares_cause = *run->proof.error;
+    progress->state.shares_cases = run->proof.cases;
+    progress->state.has_quiet_windows = true;
+    return HT_OK;
+}
+
+static ht_status follow_numbers(struct proof_run *run, struct precision precision) {
+    struct proof_progress *progress = run->progress;
+    const int32_t length = window_length_of(&run->proof.sites, precision);
+    progress->lemmas.count = 0;
+    run->proof.is_over_budget = false;
+    windows_release(&run->windows);
+    run->windows.proof = &run->proof;
+    if (progress->tables.bytes.count == 0) {
+        progress->state.has_quiet_windows = false;
+        TRY(windows_start(&run->windows, &run->proof, length));
+        run->windows.steps_left = precision.steps * run->proof.budget;
+    }
+    if (!progress->state.has_quiet_windows) {
+        TRY(settle_numbers(&run->windows, &progress->tables, &progress->lemmas));
+        TRY(note_shares(run));
+    }
+    return check_strays(&run->windows,
+                        precision.picture_length < length ? precision.picture_length : length,
+                        &progress->tables, &progress->lemmas);
+}
+
+static ht_status try_precisions(struct proof_run *run) {
+    struct numbers_state *state = &run->progress->state;
     const size_t count = run->effort == EFFORT_FULL    ? COUNT_OF(precisions)
                          : run->effort == EFFORT_QUICK ? 2
                                                        : 1;
-    const size_t lemma_count = run->attempt->lemmas.count;
-    find_gate(&run->proof);
-    ht_status status = HT_NO_RESULT;
-    for (size_t i = 0;
-         i < count && (status == HT_NO_RESULT || (status == HT_OK && run->shares != HT_OK)); i++) {
-        run->attempt->lemmas.count = lemma_count;
-        status = follow_numbers(run, precisions[i]);
+    /* Another budget changes nothing for the tries that did not use theirs up. */
+    const bool holds = state->is_over && state->status == HT_OK && state->shares == HT_OK;
+    if (!holds && state->budget != run->proof.budget && state->tries_settled <= state->precision) {
+        state->precision = state->tries_settled;
+        state->is_over = false;
+        checkpoint_release(&run->progress->tables);
     }
-    run->proof.cases = run->windows.facts.count;
-    if (status == HT_NO_RESULT && !footprints_gather(&run->attempt->footprints, &run->windows))
-        return FAIL_NO_MEMORY(run->proof.error);
-    return status;
+    state->budget = run->proof.budget;
+    while (!state->is_over) {
+        const ht_status status = follow_numbers(run, precisions[state->precision]);
+        if (status != HT_OK && status != HT_NO_RESULT)
+            return status;
+        state->status = status;
+        state->cause = *run->proof.error;
+        state->cases = run->windows.facts.count;
+        state->is_over_budget = run->proof.is_over_budget;
+        state->tries_settled += state->tries_settled == state->precision && !state->is_over_budget;
+        state->is_over =
+            (status == HT_OK && state->shares == HT_OK) || state->precision + 1 == count;
+        state->precision += !state->is_over;
+    }
+    return HT_OK;
+}
+
+static ht_status check_numbers(struct proof_run *run) {
+    const struct proof_progress *progress = run->progress;
+    find_gate(&run->proof);
+    TRY(proof_poll(&run->proof));
+    TRY(try_precisions(run));
+    for (size_t i = 0; i < progress->lemmas.count; i++)
+        if (!ARRAY_PUSH(&run->attempt->lemmas, progress->lemmas.items[i]))
+            return FAIL_NO_MEMORY(run->proof.error);
+    run->attempt->window_length =
+        window_length_of(&run->proof.sites, precisions[progress->state.precision]);
+    run->proof.is_over_budget = progress->state.is_over_budget;
+    run->proof.cases = progress->state.cases;
+    *run->proof.error = progress->state.cause;
+    return progress->state.status;
 }
 
 static ht_status check_bucket_shares(struct proof_run *run) {
-    *run->proof.error = run->shares_cause;
-    run->proof.cases = run->shares_cases;
-    return run->shares;
+    const struct proof_progress *progress = run->progress;
+    memcpy(run->proof.number_cells, progress->number_cells.items,
+           progress->number_cells.count * sizeof(uint64_t));
+    *run->proof.error = progress->state.shares_cause;
+    run->proof.cases = progress->state.shares_cases;
+    return progress->state.shares;
+}
+
+void progress_carry(struct proof_progress *progress, struct checkpoint *checkpoint) {
+    CARRY(checkpoint, progress->state);
+    CARRY_ARRAY(checkpoint, progress->lemmas);
+    CARRY_ARRAY(checkpoint, progress->number_cells);
+    CARRY_ARRAY(checkpoint, progress->tables.bytes);
+    checkpoint->failed |= progress->tables.failed;
+}
+
+void progress_release(struct proof_progress *progress) {
+    free(progress->lemmas.items);
+    free(progress->number_cells.items);
+    checkpoint_release(&progress->tables);
+    *progress = (struct proof_progress){0};
 }
 
 /* The easy half needs only a guess at where the numbers go, since check_intended checks it. */
@@ -186,6 +255,14 @@ static const struct prover_step easy_half_steps[] = {
     {STEP_NONE, NULL, NULL, NULL},
 };
 
+/* What the search for survivors needs. */
+static const struct prover_step cavity_steps[] = {
+    {STEP_FORM, "", NULL, check_form},
+    {STEP_SKY, "", NULL, check_sky},
+    {STEP_ROWS_STAY, "", check_rows_stay, NULL},
+    {STEP_NONE, NULL, NULL, NULL},
+};
+
 static const struct prover_step roof_steps[] = {
     {STEP_FORM, "the board, the queue and the goal have the form of a roof", NULL,
      check_form_of_roof},
@@ -212,6 +289,7 @@ static ht_status run_steps(struct proof_run *run, const struct prover_step *step
                 return FAIL_NO_MEMORY(run->proof.error);
             all_hold = status == HT_OK;
             run->attempt->failed = step->step;
+            run->attempt->is_over_budget = !all_hold && run->proof.is_over_budget;
             lemma.result = all_hold ? LEMMA_HOLDS : LEMMA_FAILS;
             lemma.cases = run->proof.cases;
             if (!all_hold)
@@ -225,36 +303,72 @@ static ht_status run_steps(struct proof_run *run, const struct prover_step *step
     return HT_OK;
 }
 
-static ht_status attempt_steps(const struct construction *construction, enum effort effort,
-                               const struct prover_step *steps, const ht_limits *limits,
-                               struct proof_attempt *attempt, ht_error *error) {
-    *attempt = (struct proof_attempt){0};
-    const bool has_roof = argues_by_roof(construction);
-    attempt->argument = has_roof ? "The argument for roof" : "The argument";
+static void run_release(struct proof_run *run) {
+    windows_release(&run->windows);
+    flooder_release(&run->proof.flooder);
+    sites_release(&run->proof.sites);
+    lanes_release(&run->proof.lanes);
+    free(run->proof.cavity);
+    free(run->proof.number_cells);
+}
+
+/* The run has its construction, effort, attempt, progress, budget and limits. */
+static ht_status attempt_steps(struct proof_run *run, const struct prover_step *steps,
+                               ht_error *error) {
+    *run->attempt = (struct proof_attempt){0};
+    const bool has_roof = argues_by_roof(run->construction);
+    run->attempt->argument = has_roof ? "The argument for roof" : "The argument";
     ht_error cause = {0};
-    struct proof_run run = {
-        .proof = {.rules = construction->rules, .limits = limits, .error = &cause},
-        .construction = construction,
-        .effort = effort,
-        .attempt = attempt};
-    const ht_status status = run_steps(&run, has_roof ? roof_steps : steps);
-    windows_release(&run.windows);
-    flooder_release(&run.proof.flooder);
-    sites_release(&run.proof.sites);
-    lanes_release(&run.proof.lanes);
-    free(run.proof.cavity);
-    free(run.proof.number_cells);
+    run->proof.rules = run->construction->rules;
+    run->proof.error = &cause;
+    const ht_status status = run_steps(run, has_roof ? roof_steps : steps);
+    run->proof.error = error;
     return status == HT_OK ? HT_OK : FAIL(error, status, "%s", cause.message);
+}
+
+ht_status prover_resume(const struct construction *construction, enum effort effort, int64_t budget,
+                        struct proof_progress *progress, const ht_limits *limits,
+                        struct proof_attempt *attempt, ht_error *error) {
+    struct proof_run run = {.proof = {.limits = limits, .budget = budget},
+                            .construction = construction,
+                            .effort = effort,
+                            .attempt = attempt,
+                            .progress = progress};
+    const ht_status status = attempt_steps(&run, clearing_steps, error);
+    run_release(&run);
+    return status;
 }
 
 ht_status prover_run(const struct construction *construction, enum effort effort,
                      const ht_limits *limits, struct proof_attempt *attempt, ht_error *error) {
-    return attempt_steps(construction, effort, clearing_steps, limits, attempt, error);
+    struct proof_progress progress = {0};
+    const ht_status status =
+        prover_resume(construction, effort, 1, &progress, limits, attempt, error);
+    progress_release(&progress);
+    return status;
+}
+
+ht_status prover_find_survivors(const struct construction *construction, int32_t window_length,
+                                int64_t budget, const ht_instance *instance, size_t wanted,
+                                const ht_limits *limits, survivor_list *survivors,
+                                ht_error *error) {
+    struct proof_attempt attempt;
+    struct proof_run run = {.proof = {.limits = limits, .budget = budget},
+                            .construction = construction,
+                            .attempt = &attempt};
+    ht_status status = attempt_steps(&run, cavity_steps, error);
+    if (status == HT_OK) {
+        find_gate(&run.proof);
+        run.windows = (struct windows){.proof = &run.proof, .length = window_length};
+        status = find_survivors(&run.windows, run.construction, instance, wanted, survivors);
+    }
+    attempt_release(&attempt);
+    run_release(&run);
+    return status;
 }
 
 void attempt_release(struct proof_attempt *attempt) {
     free(attempt->lemmas.items);
-    key_set_release(&attempt->footprints.all);
     *attempt = (struct proof_attempt){0};
 }
 
@@ -267,5 +381,10 @@ const struct lemma *attempt_failure(const struct proof_attempt *attempt) {
 
 ht_status prover_run_easy_half(const struct construction *construction, const ht_limits *limits,
                                struct proof_attempt *attempt, ht_error *error) {
-    return attempt_steps(construction, EFFORT_LEAST, easy_half_steps, limits, attempt, error);
+    struct proof_run run = {.proof = {.limits = limits, .budget = 1},
+                            .construction = construction,
+                            .attempt = attempt};
+    const ht_status status = attempt_steps(&run, easy_half_steps, error);
+    run_release(&run);
+    return status;
 }

@@ -8,11 +8,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { SEARCH_SECONDS = 30 };
+enum { SEARCH_SECONDS = 30, USUAL_SURVIVORS = 3 };
 
 struct ht_audit {
     struct construction *construction;
     char *title;
+    int64_t budget;
+    size_t survivors;    /* how many are shown */
+    bool saves_survivors; /* they were asked for, so the caller writes their files */
     struct audit result;
 };
 
@@ -45,7 +48,33 @@ static void print_trials(FILE *stream, const struct audit *audit) {
     fputs(any ? "" : "No small instance was solved in full.\n", stream);
 }
 
-static void print_conclusion(FILE *stream, const struct audit *audit, const char *stray) {
+static void print_survivors(FILE *stream, const ht_audit *whole, const char *stray) {
+    const struct audit *audit = &whole->result;
+    if (whole->survivors == 0)
+        return;
+    fprintf(stream, "\n%s, in the game of %s.\n",
+            audit->survivors.items[0].ends_number
+                ? "Positions that survive to the end of a split number, smallest first"
+                : "No split number was seen to survive to its end. These lived longest",
+            trial_text(audit->survivor_trial).text);
+    fputs("Letters are that number's pieces, and + are earlier ones.\n", stream);
+    for (size_t i = 0; i < whole->survivors; i++) {
+        const struct survivor *survivor = &audit->survivors.items[i];
+        fprintf(stream, "\nsurvivor %zu, after %zu pieces: piece %zu, %c, left number %zu", i + 1,
+                survivor->pieces, survivor->stray + 1, piece_letter(survivor->piece),
+                survivor->number + 1);
+        if (stray && whole->saves_survivors)
+            fprintf(stream, " (%s-%zu.game, %s-%zu.svg)", stray, i + 1, stray, i + 1);
+        fprintf(stream, "\n%s", survivor->picture);
+    }
+    fputs(whole->saves_survivors
+              ? "\nIf a survivor's game is lost, the audit only lacks a test that dooms it.\n"
+              : "\nWith " OPTION("survivors") " they are written as games and pictures.\n",
+          stream);
+}
+
+static void print_conclusion(FILE *stream, const ht_audit *whole, const char *stray) {
+    const struct audit *audit = &whole->result;
     const struct audit_trial *witness = audit->witness;
     if (audit->verdict == HT_PROVED) {
         fprintf(
@@ -77,6 +106,14 @@ static void print_conclusion(FILE *stream, const struct audit *audit, const char
         fprintf(stream, "In that play piece %zu, %c, leaves the bucket of number %zu.\n",
                 audit->stray_piece.index + 1, piece_letter(audit->stray_piece.piece),
                 audit->stray_piece.number + 1);
+    print_survivors(stream, whole, stray);
+    if (audit->verdict == HT_OPEN && audit->attempt.is_over_budget)
+        fprintf(stream,
+                "\nThe budget ran out. Raise it: " OPTION_SET(
+                    "budget", "%" PRId64) " allows four times as many steps.\n",
+                4 * whole->budget);
+    if (audit->is_resumed)
+        fputs("\nThis run went on from a checkpoint, and trusts the work in it.\n", stream);
     fprintf(stream, "\nverdict: %s\n%s", verdict_names[audit->verdict],
             audit->verdict == HT_PROVED    ? "PASSED\n"
             : audit->verdict == HT_REFUTED ? "FAILED\n"
@@ -103,9 +140,10 @@ static char *title_of(const struct construction *construction) {
                : title;
 }
 
-static void print_audit(FILE *stream, const struct construction *construction, const char *title,
-                        const struct audit *audit, const char *stray) {
-    fprintf(stream, "audit of %s", title);
+static void print_audit(FILE *stream, const ht_audit *whole, const char *stray) {
+    const struct construction *construction = whole->construction;
+    const struct audit *audit = &whole->result;
+    fprintf(stream, "audit of %s", whole->title);
     fprintf(stream, ", rotation %s%s, agility %s%s%s\n\n", construction->rules.rotation->name,
             construction->rules.rotation->base ? " with the file's changes" : "",
             agility_names[construction->rules.agility],
@@ -114,7 +152,7 @@ static void print_audit(FILE *stream, const struct construction *construction, c
     for (size_t i = 0; i < audit->attempt.lemmas.count; i++)
         print_lemma(stream, &audit->attempt.lemmas.items[i]);
     fputc('\n', stream);
-    print_conclusion(stream, audit, stray);
+    print_conclusion(stream, whole, stray);
 }
 
 static json_t *lemma_json(const struct lemma *lemma) {
@@ -159,12 +197,31 @@ static json_t *audit_json(const struct construction *construction, const char *t
     return built ? json : NULL;
 }
 
+/* What a researcher needs to go on. */
+static json_t *way_on_json(const ht_audit *whole) {
+    const struct audit *audit = &whole->result;
+    json_t *survivors = json_array();
+    for (size_t i = 0; i < whole->survivors; i++) {
+        const struct survivor *survivor = &audit->survivors.items[i];
+        survivors = json_appended(
+            survivors,
+            json_pack("{ss so so so sb ss}", "numbers", trial_text(audit->survivor_trial).text,
+                      "pieces", json_count(survivor->pieces), "number",
+                      json_count(survivor->number + 1), "stray_piece",
+                      json_count(survivor->stray + 1), "ends_number", survivor->ends_number,
+                      "picture", survivor->picture));
+    }
+    return json_pack("{ss sI sb sb so}", "goal", goal_names[whole->construction->goal], "budget",
+                     (json_int_t)whole->budget, "over_budget", audit->attempt.is_over_budget,
+                     "resumed", audit->is_resumed, "survivors", survivors);
+}
+
 ht_status ht_audit_write(const ht_audit *audit, const char *saved_as, ht_style style, FILE *stream,
                          ht_error *error) {
     if (style == HT_JSON)
         return json_write_line(
-            stream, audit_json(audit->construction, audit->title, &audit->result), error);
-    print_audit(stream, audit->construction, audit->title, &audit->result, saved_as);
+            stream, json_joined(audit_json(audit->construction, audit->title, &audit->result), way_on_json(audit)), error);
+    print_audit(stream, audit, saved_as);
     return stream_check(stream, error);
 }
 
@@ -172,12 +229,16 @@ ht_status ht_audit_run(const ht_reduce_options *construction, const ht_options *
                        const ht_limits *limits, ht_audit **audit, ht_error *error) {
     *audit = NULL;
     struct audit_request request = {
-        .search_seconds = SEARCH_SECONDS, .limits = limits, .wants_stray = true};
+        .search_seconds = SEARCH_SECONDS, .limits = limits, .wants_stray = true, .budget = 1, .checkpoint = named_text(options, "checkpoint")};
+    int64_t survivors = USUAL_SURVIVORS;
     const char *filler = named_text(options, "filler");
     bool is_quick = false;
     TRY(options_check(options, JOB_AUDIT, error));
     TRY(named_flag(options, "quick", &is_quick, error));
     TRY(named_seconds(options, "search", &request.search_seconds, error));
+    TRY(named_integer(options, "budget", 1, MOST_BUDGET, &request.budget, error));
+    TRY(named_integer(options, "survivors", 0, MOST_SURVIVORS, &survivors, error));
+    request.survivors = (size_t)survivors;
     request.effort = is_quick ? EFFORT_QUICK : EFFORT_FULL;
     ht_audit *made = calloc(1, sizeof *made);
     if (!made)
@@ -191,6 +252,9 @@ ht_status ht_audit_run(const ht_reduce_options *construction, const ht_options *
     request.construction = made->construction;
     if (status == HT_OK)
         status = audit_run(&request, &made->result, error);
+    made->budget = request.budget;
+    made->survivors = request.survivors > 0 ? made->result.survivors.count : 0;
+    made->saves_survivors = named_text(options, "survivors") != NULL;
     if (status == HT_OK)
         *audit = made;
     else
@@ -208,6 +272,17 @@ const ht_game *ht_audit_game(const ht_audit *audit) {
 
 const ht_certificate *ht_audit_play(const ht_audit *audit) {
     return audit->result.stray_certificate;
+}
+
+const ht_game *ht_audit_survivor(const ht_audit *audit, size_t index, const ht_game **origin,
+                                 const ht_certificate **play) {
+    if (index >= audit->survivors)
+        return NULL;
+    if (origin)
+        *origin = audit->result.survivor_origin;
+    if (play)
+        *play = audit->result.survivors.items[index].play;
+    return audit->result.survivors.items[index].game;
 }
 
 void ht_audit_free(ht_audit *audit) {

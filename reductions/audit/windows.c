@@ -11,6 +11,7 @@ static bool add_facts(struct windows *windows, const slice *slices) {
     const uint64_t work = game.flooder->work;
     struct window_facts facts = {.is_doomed = window_is_doomed(&game, slices, windows->length)};
     windows->steps_left -= (int64_t)(game.flooder->work - work);
+    windows->doom_steps += (int64_t)(game.flooder->work - work);
     for (size_t side = SIDE_BEFORE; !facts.is_doomed && side <= SIDE_AFTER; side++) {
         if (key_set_add(&windows->overlaps, slices + side, (size_t)windows->length - 1,
                         &facts.overlaps[side], NULL) != HT_OK)
@@ -143,35 +144,18 @@ void windows_release(struct windows *windows) {
     *windows = (struct windows){0};
 }
 
-/* Footprints guide the search for a witness. No proof rests on them. */
-
-static bool add_footprint(struct footprints *footprints, const struct windows *windows,
-                          const slice *slices, struct lane_pose pose) {
-    const struct sites *sites = &windows->proof->sites;
-    slice piece[LONGEST_WINDOW] = {0};
-    slices_toggle(sites, piece, windows->length, pose);
-    uint64_t words[LONGEST_FOOTPRINT];
-    size_t length = 0;
-    for (int32_t at = pose_first_slice(sites, pose) - 1; at <= pose_last_slice(sites, pose) + 1;
-         at++) {
-        const uint64_t empty = sites->lanes->places.items[slice_place(sites, slices[at])].empty &
-                               ~slice_fill(slices[at]);
-        words[length++] = empty >> FIRST_BIT << LANE_BITS | piece[at];
-    }
-    uint32_t number = 0;
-    return key_set_add(&footprints->all, words, length, &number, NULL) == HT_OK;
-}
-
-bool footprints_gather(struct footprints *footprints, const struct windows *windows) {
-    footprints->is_horizontal = windows->proof->lanes.is_horizontal;
-    for (uint32_t window = 0; window < windows->facts.count; window++) {
-        for (size_t piece = 0; piece < MOST_KINDS; piece++) {
-            const struct window_placements found = windows->facts.items[window].placements[piece];
-            for (uint32_t i = 0; i < found.count; i++)
-                if (!add_footprint(footprints, windows, window_slices(windows, window),
-                                   windows->poses.items[found.first + i]))
-                    return false;
-        }
-    }
-    return true;
+void windows_carry(struct windows *windows, struct checkpoint *checkpoint) {
+    CARRY(checkpoint, windows->length);
+    CARRY(checkpoint, windows->steps_left);
+    CARRY(checkpoint, windows->quiet_pictures);
+    CARRY(checkpoint, windows->picture_length);
+    checkpoint_carry_keys(checkpoint, &windows->slices);
+    checkpoint_carry_keys(checkpoint, &windows->overlaps);
+    checkpoint_carry_keys(checkpoint, &windows->pictures);
+    CARRY_ARRAY(checkpoint, windows->facts);
+    CARRY_ARRAY(checkpoint, windows->heads);
+    CARRY_ARRAY(checkpoint, windows->quiet);
+    CARRY_ARRAY(checkpoint, windows->poses);
+    checkpoint_carry_keys(checkpoint, &windows->proof->flooder.questions);
+    CARRY_ARRAY(checkpoint, windows->proof->flooder.answers);
 }

@@ -1,7 +1,6 @@
 /* Gives the verdict. If the proof fails, it solves small instances in search of one whose game is
  * wrong, and otherwise looks for a real play that shows the failed step. No `proved` rests on
  * these searches. */
-#include "game/trajectories.h"
 #include "reductions/audit/audit.h"
 #include "reductions/reduction.h"
 
@@ -164,31 +163,14 @@ struct stray_request {
     const ht_limits *limits;
 };
 
-enum {
-    MOST_STRAY_CELLS = 2000000 /* that the move generator walks over, for each number */,
-    MOST_STRAY_PIECES = 1000
-};
-
-/* How many pieces the first `count` numbers have. */
-static size_t pieces_of_numbers(const struct stray_request *request, size_t count) {
-    const ht_instance *instance = request->instance;
-    mpq_t length;
-    mpq_init(length);
-    size_t pieces = 0;
-    for (size_t i = 0; i < count; i++)
-        if (syntax_length(request->construction->queue.items.items,
-                          VALUES_OF(instance, instance->numbers + i, NULL), length))
-            pieces += mpz_get_ui(mpq_numref(length));
-    mpq_clear(length);
-    return pieces;
-}
+enum { MOST_STRAY_PIECES = 1000 };
 
 /* Looks for a play in which a row vanishes during the numbers. *play is NULL if it finds none. */
 static ht_status find_early_row(const struct stray_request *request, ht_certificate **play,
                                 ht_error *error) {
     const double seconds = 2;
     *play = NULL;
-    const size_t count = pieces_of_numbers(request, request->instance->count);
+    const size_t count = pieces_of_numbers(request->construction, request->instance, request->instance->count);
     size_t *pieces =
         count <= MOST_STRAY_PIECES ? repeat_expand(request->game->pieces, count) : NULL;
     if (!pieces)
@@ -208,159 +190,6 @@ static ht_status find_early_row(const struct stray_request *request, ht_certific
     const ht_status status =
         solve_briefly(request->game, seconds, request->limits, &solution, error);
     *play = solution.play;
-    return status;
-}
-
-struct split_search {
-    const struct footprints *footprints;
-    struct expanded_game game; /* its board is played on; no row vanishes */
-    int32_t rows;              /* without the sky */
-    bool *is_wall;
-    struct bucket_layout layout;
-    struct move_generator *generator;
-    size_t number_ends[3 * MOST_TRIAL_TRIPLES];
-    size_t number_count;
-    struct placement play[MOST_STRAY_PIECES];
-    size_t length; /* of the play that was found, or 0 */
-    ARRAY_OF(struct placement) choices;
-    int64_t cells;
-};
-
-static bool has_footprint(const struct split_search *search, const struct placement *placement) {
-    const struct grid *board = &search->game.board;
-    const bool lies = search->footprints->is_horizontal;
-    int32_t left = placement->cells[0].x;
-    int32_t right = left;
-    for (size_t i = 0; i < placement->count; i++) {
-        left = placement->cells[i].x < left ? placement->cells[i].x : left;
-        right = placement->cells[i].x > right ? placement->cells[i].x : right;
-    }
-    const int32_t length =
-        3 + (lies ? right - left : placement_top(placement) - placement->cells[0].y);
-    while (!lies && left > 0 && !search->is_wall[left - 1])
-        left--;
-    uint64_t words[LONGEST_FOOTPRINT] = {0};
-    for (int32_t at = 0; at < length; at++) {
-        for (int32_t bit = 0;
-             bit < LANE_BITS && (lies ? bit < search->rows
-                                      : left + bit < board->width && !search->is_wall[left + bit]);
-             bit++) {
-            const struct cell cell =
-                lies ? (struct cell){left - 1 + at, bit}
-                     : (struct cell){left + bit, placement_top(placement) + 1 - at};
-            words[at] |= (uint64_t)(cell.y < search->rows && !grid_occupied(board, cell.x, cell.y))
-                         << (LANE_BITS + bit);
-            for (size_t i = 0; i < placement->count; i++)
-                words[at] |=
-                    (uint64_t)(placement->cells[i].x == cell.x && placement->cells[i].y == cell.y)
-                    << bit;
-        }
-    }
-    return placement_top(placement) < search->rows &&
-           key_set_find(&search->footprints->all, words, (size_t)length) != NO_KEY;
-}
-
-static int64_t bucket_of(const struct split_search *search, const struct placement *placement) {
-    mpz_t y;
-    mpz_init_set_si(y, placement->cells[0].y);
-    const int64_t bucket = bucket_layout_find(&search->layout, placement->cells[0].x, y);
-    mpz_clear(y);
-    return bucket;
-}
-
-static bool is_split(const struct split_search *search, size_t number) {
-    const size_t first = number > 0 ? search->number_ends[number - 1] : 0;
-    for (size_t i = first; i < search->number_ends[number]; i++)
-        if (bucket_of(search, &search->play[i]) != bucket_of(search, &search->play[first]))
-            return true;
-    return false;
-}
-
-static void toggle(struct grid *board, const struct placement *placement) {
-    for (size_t i = 0; i < placement->count; i++) {
-        const struct cell cell = placement->cells[i];
-        (grid_occupied(board, cell.x, cell.y) ? row_unset : row_set)(grid_row(board, cell.y),
-                                                                     cell.x);
-    }
-}
-
-/* Looks for a split of the number `last`. */
-static ht_status extend(struct split_search *search, size_t played, size_t last, ht_error *error) {
-    if (played == search->number_ends[last]) {
-        search->length = is_split(search, last) ? played : 0;
-        return HT_OK;
-    }
-    search->cells += (int64_t)search->game.board.width * search->game.board.height;
-    if (search->cells > MOST_STRAY_CELLS)
-        return HT_OK;
-    TRY(limits_check(search->game.limits, error));
-    if (!move_generator_run(search->generator, &search->game.board, search->game.pieces[played]))
-        return move_generator_failure(search->generator, error);
-    const size_t first = search->choices.count;
-    for (size_t i = 0; i < move_generator_count(search->generator); i++)
-        if (has_footprint(search, move_generator_placement(search->generator, i)) &&
-            !ARRAY_PUSH(&search->choices, *move_generator_placement(search->generator, i)))
-            return FAIL_NO_MEMORY(error);
-    ht_status status = HT_OK;
-    /* The generator finds the deepest last. */
-    while (status == HT_OK && search->length == 0 && search->choices.count > first) {
-        search->play[played] = search->choices.items[--search->choices.count];
-        toggle(&search->game.board, &search->play[played]);
-        status = extend(search, played + 1, last, error);
-        toggle(&search->game.board, &search->play[played]);
-    }
-    return status;
-}
-
-static ht_status search_splits(struct split_search *search, ht_error *error) {
-    const struct grid *board = &search->game.board;
-    search->rows = board->stack;
-    search->generator = move_generator_new(search->game.rules, board->width, board->height);
-    search->is_wall = array_new((size_t)board->width, sizeof *search->is_wall);
-    if (!search->generator || !search->is_wall)
-        return FAIL_NO_MEMORY(error);
-    for (int32_t x = 0; x < board->width; x++) {
-        search->is_wall[x] = true;
-        for (int32_t y = 0; y < search->rows; y++)
-            search->is_wall[x] &= grid_occupied(board, x, y);
-    }
-    for (size_t last = 0; search->length == 0 && last < search->number_count &&
-                          search->number_ends[last] <= MOST_STRAY_PIECES;
-         last++) {
-        search->cells = 0;
-        TRY(extend(search, 0, last, error));
-    }
-    return HT_OK;
-}
-
-/* The same for a play whose last number lies in two buckets, though no piece is doomed. */
-static ht_status find_split_number(const struct stray_request *request,
-                                   const struct footprints *footprints, ht_certificate **play,
-                                   ht_error *error) {
-    *play = NULL;
-    struct split_search *search = array_new(1, sizeof *search);
-    const ht_instance *instance = request->instance;
-    ht_status status = search ? game_expand(request->game, request->limits, &search->game, error)
-                              : FAIL_NO_MEMORY(error);
-    if (status == HT_OK) {
-        search->footprints = footprints;
-        search->number_count = instance->count;
-        for (size_t i = 0; i < instance->count; i++)
-            search->number_ends[i] = pieces_of_numbers(request, i + 1);
-        bucket_layout_init(&search->layout, request->construction, instance, NULL);
-        status = search_splits(search, error);
-        if (status == HT_OK && search->length > 0)
-            status =
-                certificate_from_play(&search->game, search->play, search->length, play, error);
-        request->game->goal = GOAL_PIECES;
-        mpz_set_ui(request->game->goal_number, search->length);
-        bucket_layout_release(&search->layout);
-        move_generator_free(search->generator);
-        free(search->is_wall);
-        free(search->choices.items);
-        expanded_game_release(&search->game);
-    }
-    free(search);
     return status;
 }
 
@@ -409,12 +238,12 @@ static ht_status compare_landings(const struct stray_request *request, const ht_
     struct bucket_layout layout;
     bucket_layout_init(&layout, request->construction, instance, NULL);
     size_t first = 0; /* of the number's pieces */
-    size_t end = pieces_of_numbers(request, 1);
+    size_t end = pieces_of_numbers(request->construction, request->instance, 1);
     int64_t before = 0;
     for (; stray->index < verdict->landing_count; stray->index++) {
         while (stray->index == end) {
             first = end;
-            end = pieces_of_numbers(request, ++stray->number + 1);
+            end = pieces_of_numbers(request->construction, request->instance, ++stray->number + 1);
         }
         const struct big_pose *landing = &verdict->landings[stray->index];
         const int64_t bucket =
@@ -434,7 +263,7 @@ static ht_status compare_landings(const struct stray_request *request, const ht_
 static ht_status find_stray_piece(const struct stray_request *request, const ht_certificate *play,
                                   struct stray_piece *stray, ht_error *error) {
     *stray = (struct stray_piece){0};
-    const size_t count = pieces_of_numbers(request, request->instance->count);
+    const size_t count = pieces_of_numbers(request->construction, request->instance, request->instance->count);
     mpz_ptr watched = big_array_new(count);
     for (size_t i = 0; watched && i < count; i++)
         mpz_set_ui(watched + i, i);
@@ -458,7 +287,9 @@ static void drop_stray(struct audit *audit) {
     ht_instance_free(audit->stray_instance);
     audit->stray_instance = NULL;
     ht_game_free(audit->stray_game);
-    ht_certificate_free(audit->stray_certificate);
+    if (!audit->is_stray_borrowed)
+        ht_certificate_free(audit->stray_certificate);
+    audit->is_stray_borrowed = false;
     audit->stray_game = NULL;
     audit->stray_certificate = NULL;
 }
@@ -490,27 +321,74 @@ static ht_status solve_trial(const struct audit_request *request, struct audit_t
 /* Each round gives the games that are still undecided four times as long. */
 static ht_status look_for_witness(const struct audit_request *request, struct audit *audit,
                                   ht_error *error) {
-    const double deadline = clock_seconds() + request->search_seconds;
-    TRY(trials_list(request->construction, request->limits, &audit->trials, error));
-    double seconds = 0.02;
-    for (bool any_left = true; any_left; seconds *= 4) {
-        any_left = false;
-        for (size_t i = 0; i < audit->trials.count && !audit->witness && clock_seconds() < deadline;
-             i++) {
-            if (audit->trials.items[i].outcome != OUTCOME_UNKNOWN)
+    struct trial_search *search = &audit->search;
+    if (search->seconds == 0) {
+        audit->trials.count = 0;
+        TRY(trials_list(request->construction, request->limits, &audit->trials, error));
+        search->seconds = 0.02;
+    }
+    for (bool any_left = true; any_left; search->seconds *= 4, search->next = 0) {
+        any_left = search->next > 0;
+        for (; search->next < audit->trials.count; search->next++) {
+            struct audit_trial *trial = &audit->trials.items[search->next];
+            /* A witness that an earlier run found is solved again, for its play. */
+            const bool is_known = trial_refutes(trial);
+            const double left = request->search_seconds - search->spent;
+            if (!is_known && left <= 0)
+                return HT_OK;
+            if (!is_known && trial->outcome != OUTCOME_UNKNOWN)
                 continue;
-            TRY(solve_trial(request, &audit->trials.items[i],
-                            fmin(seconds, deadline - clock_seconds()), audit, error));
-            any_left = seconds < request->search_seconds;
+            const double start = clock_seconds();
+            TRY(solve_trial(request, trial,
+                            is_known ? request->search_seconds + search->seconds
+                                     : fmin(search->seconds, left),
+                            audit, error));
+            if (audit->witness)
+                return HT_OK;
+            search->spent += clock_seconds() - start;
+            any_left = search->seconds < request->search_seconds;
         }
     }
     return HT_OK;
 }
 
+static int64_t budget_of(const struct audit_request *request) {
+    return request->budget > 0 ? request->budget : 1;
+}
+
+static bool has_whole_survivor(const survivor_list *survivors) {
+    return survivors->count > 0 && survivors->items[0].ends_number;
+}
+
+/* Keeps the survivors of this trial, unless those of an earlier one are as good. The first that
+ * ends its number is also the stray play. */
+static ht_status add_survivors(const struct audit_request *request, const struct audit_trial *trial,
+                               struct audit *audit, ht_error *error) {
+    survivor_list found = {0};
+    ht_status status = prover_find_survivors(
+        request->construction, audit->attempt.window_length, budget_of(request),
+        audit->stray_instance, request->survivors > 0 ? request->survivors : 1, request->limits, &found, error);
+    if (status == HT_OK && has_whole_survivor(&found)) {
+        audit->stray_game->goal = GOAL_PIECES;
+        mpz_set_ui(audit->stray_game->goal_number, found.items[0].pieces);
+        audit->stray_certificate = found.items[0].play;
+        audit->is_stray_borrowed = true;
+    }
+    if (status != HT_OK || (audit->survivors.count > 0 && !has_whole_survivor(&found))) {
+        survivors_release(&found);
+        return status;
+    }
+    survivors_release(&audit->survivors);
+    audit->survivors = found;
+    audit->survivor_trial = trial;
+    ht_game_free(audit->survivor_origin);
+    return trial_game(request->construction, trial, &audit->survivor_origin, error);
+}
+
 static ht_status look_for_stray(const struct audit_request *request, struct audit *audit,
                                 ht_error *error) {
     const bool row_vanishes = audit->attempt.failed == STEP_ROWS_STAY;
-    if (!row_vanishes && audit->attempt.footprints.all.count == 0)
+    if (!row_vanishes && audit->attempt.failed != STEP_NUMBERS)
         return HT_OK;
     for (size_t i = 0, tried = 0; i < audit->trials.count && tried < 2 && !audit->stray_certificate;
          i++) {
@@ -522,8 +400,7 @@ static ht_status look_for_stray(const struct audit_request *request, struct audi
         const struct stray_request stray = {request->construction, audit->stray_instance,
                                             audit->stray_game, request->limits};
         TRY(row_vanishes ? find_early_row(&stray, &audit->stray_certificate, error)
-                         : find_split_number(&stray, &audit->attempt.footprints,
-                                             &audit->stray_certificate, error));
+                         : add_survivors(request, trial, audit, error));
         if (!audit->stray_certificate)
             drop_stray(audit);
     }
@@ -575,10 +452,10 @@ static ht_status check_has_instances(const struct audit_request *request, ht_err
     return status;
 }
 
-ht_status audit_run(const struct audit_request *request, struct audit *audit, ht_error *error) {
-    *audit = (struct audit){.verdict = HT_OPEN};
-    TRY(prover_run(request->construction, request->effort, request->limits, &audit->attempt,
-                   error));
+static ht_status find_verdict(const struct audit_request *request, struct audit *audit,
+                              ht_error *error) {
+    TRY(prover_resume(request->construction, request->effort, budget_of(request), &audit->progress,
+                      request->limits, &audit->attempt, error));
     if (audit->attempt.failed == STEP_NONE) {
         audit->verdict = HT_PROVED;
         return HT_OK;
@@ -594,7 +471,66 @@ ht_status audit_run(const struct audit_request *request, struct audit *audit, ht
     return name_stray(request, audit, error);
 }
 
+static void carry_audit(struct audit *audit, struct checkpoint *checkpoint) {
+    progress_carry(&audit->progress, checkpoint);
+    CARRY_ARRAY(checkpoint, audit->trials);
+    CARRY(checkpoint, audit->search);
+}
+
+/* The budget and the time for the search are left out, so that a later run can raise them. */
+static ht_status find_subject(const struct audit_request *request, uint64_t *subject,
+                              ht_error *error) {
+    const struct construction *construction = request->construction;
+    const uint64_t choices[] = {request->effort,
+                                construction->goal,
+                                construction->choices.width,
+                                construction->choices.has_reservoir,
+                                sizeof(struct audit),
+                                sizeof(struct lemma)};
+    *subject = subject_add(0, choices, sizeof choices);
+    *subject = subject_add_text(*subject, construction->text);
+    *subject = subject_add_text(*subject, construction->filler);
+    *subject = subject_add_text(*subject, construction->choices.without);
+    return subject_add_rules(subject, construction->rules) ? HT_OK : FAIL_NO_MEMORY(error);
+}
+
+static ht_status load_audit(const char *path, uint64_t subject, struct audit *audit,
+                            ht_error *error) {
+    struct checkpoint checkpoint = {0};
+    ht_status status = checkpoint_load(path, subject, &checkpoint, error);
+    audit->is_resumed = status == HT_OK && checkpoint.bytes.count > 0;
+    if (audit->is_resumed)
+        carry_audit(audit, &checkpoint);
+    if (checkpoint.failed)
+        status = FAIL_NO_MEMORY(error);
+    checkpoint_release(&checkpoint);
+    return status;
+}
+
+ht_status audit_run(const struct audit_request *request, struct audit *audit, ht_error *error) {
+    *audit = (struct audit){.verdict = HT_OPEN};
+    uint64_t subject = 0;
+    if (request->checkpoint) {
+        TRY(find_subject(request, &subject, error));
+        TRY(load_audit(request->checkpoint, subject, audit, error));
+    }
+    const ht_status status = find_verdict(request, audit, error);
+    if (request->checkpoint && (status == HT_OK || status == HT_LIMIT)) {
+        struct checkpoint checkpoint = {0};
+        carry_audit(audit, &checkpoint);
+        const ht_status saved = checkpoint_save(request->checkpoint, subject, &checkpoint, error);
+        checkpoint_release(&checkpoint);
+        TRY(saved);
+    }
+    if (status == HT_LIMIT)
+        checkpoint_tell(request->checkpoint, error);
+    return status;
+}
+
 void audit_release(struct audit *audit) {
+    progress_release(&audit->progress);
+    survivors_release(&audit->survivors);
+    ht_game_free(audit->survivor_origin);
     attempt_release(&audit->attempt);
     free(audit->trials.items);
     drop_stray(audit);

@@ -56,6 +56,10 @@ const struct job_option job_options[] = {
     {FOR(JOB_AUDIT), {"quick", NULL, "follow fewer strays: sooner open, and never wrong", NULL}},
     {FOR(JOB_AUDIT),
      {"search", "SECONDS", "how long to look for a refuting instance (default 30)", NULL}},
+    {FOR(JOB_AUDIT), {"budget", "N", "allow the proof N times as many steps (default 1)", NULL}},
+    {FOR(JOB_AUDIT),
+     {"survivors", "N", "if open, write N undoomed positions as games and pictures", NULL}},
+    {FOR(JOB_AUDIT), OPTION_CHECKPOINT},
 
     {FOR(JOB_SOLVE), {"engine", "NAME", "search, sat or ilp (default: search)", "search sat ilp"}},
     {FOR(JOB_SOLVE) | FOR(JOB_SPLIT),

@@ -57,6 +57,8 @@ extern const struct job_option job_options[];
 /* Rows that commands outside those jobs have too. */
 #define OPTION_THREADS \
     { "threads", "N", "threads of the search (default 1)", NULL }
+#define OPTION_CHECKPOINT \
+    { "checkpoint", "FILE", "keep the work in this file, and go on from it", UPDATED_FILE }
 #define OPTION_AGILITY \
     { "agility", "NAME", "free, 1 to 9, hard-drop or 20g", "free 1 2 3 4 5 6 7 8 9 hard-drop 20g" }
 

@@ -4,6 +4,7 @@
 
 #include <hardtris/audit.h>
 #include <hardtris/reduce.h>
+#include <hardtris/render.h>
 #include <hardtris/verify.h>
 #include <stdlib.h>
 #include <string.h>
@@ -244,19 +245,44 @@ const struct command extract_command = {
 
 /* hardtris audit */
 
-enum { LONGEST_STRAY_NAME = 48 };
+enum { LONGEST_STRAY_NAME = 48, LONGEST_ENDING = 32 };
 
 static bool is_taken(const char *name, const char *ending) {
-    char path[LONGEST_STRAY_NAME + 8];
+    char path[LONGEST_STRAY_NAME + LONGEST_ENDING];
     struct stat file;
     snprintf(path, sizeof path, "%s%s", name, ending);
     return lstat(path, &file) == 0;
 }
 
+struct survivor_ending {
+    char text[LONGEST_ENDING];
+};
+
+/* Each survivor has two files: a game, and then a picture. */
+static struct survivor_ending survivor_ending(size_t file) {
+    struct survivor_ending ending;
+    snprintf(ending.text, sizeof ending.text, "-%zu.%s", file / 2 + 1, file % 2 ? "svg" : "game");
+    return ending;
+}
+
+static size_t survivor_files(const struct invocation *call, const ht_audit *audit) {
+    size_t count = 0;
+    while (option_flag(call, "survivors") && ht_audit_survivor(audit, count, NULL, NULL))
+        count++;
+    return 2 * count;
+}
+
+static bool is_free(const char *name, size_t survivor_count) {
+    for (size_t file = 0; file < survivor_count; file++)
+        if (is_taken(name, survivor_ending(file).text))
+            return false;
+    return !is_taken(name, ".game") && !is_taken(name, ".cert");
+}
+
 /* No one asked for this name, so it must replace nothing. */
-static void choose_free_name(char name[LONGEST_STRAY_NAME]) {
+static void choose_free_name(char name[LONGEST_STRAY_NAME], size_t survivor_count) {
     snprintf(name, LONGEST_STRAY_NAME, "audit-stray");
-    for (size_t number = 2; is_taken(name, ".game") || is_taken(name, ".cert"); number++)
+    for (size_t number = 2; !is_free(name, survivor_count); number++)
         snprintf(name, LONGEST_STRAY_NAME, "audit-stray-%zu", number);
 }
 
@@ -277,18 +303,52 @@ static ht_status write_witness(const struct invocation *call, const ht_audit *au
                 : side_file_withdraw(call, &file);
 }
 
+static ht_status write_survivors(const struct invocation *call, const ht_audit *audit,
+                                 const char *name) {
+    for (size_t i = 0; i < survivor_files(call, audit); i++) {
+        const ht_game *origin = NULL;
+        const ht_certificate *play = NULL;
+        const ht_game *game = ht_audit_survivor(audit, i / 2, &origin, &play);
+        struct side_file file;
+        TRY(files_claim(call, name, survivor_ending(i).text));
+        TRY(side_file_open(call, name, survivor_ending(i).text, &file));
+        TRY(side_file_close(
+            call, &file,
+            i % 2 ? ht_render(origin, play, NULL, call->limits, file.stream, call->error)
+                  : ht_game_write(game, file.stream, call->error)));
+    }
+    return HT_OK;
+}
+
+/* The report may name options, which are flags here. */
+static ht_status print_report(const struct invocation *call, const ht_audit *audit,
+                              const char *stray, ht_style style) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        return FAIL_NO_MEMORY(call->error);
+    const bool is_cut = ht_audit_write(audit, stray, style, stream, call->error) != HT_OK;
+    const bool is_whole = fclose(stream) == 0 && !is_cut && text;
+    if (is_whole)
+        write_with_flags(call->out, text, size);
+    free(text);
+    return is_whole ? stream_check(call->out, call->error) : FAIL_NO_MEMORY(call->error);
+}
+
 static ht_status report_audit(struct invocation *call, const ht_audit *audit) {
     char free_name[LONGEST_STRAY_NAME];
-    choose_free_name(free_name);
+    choose_free_name(free_name, survivor_files(call, audit));
     const char *stray = option_flag(call, "stray") ? option_text(call, "stray") : free_name;
     if (ht_audit_game(audit) && !option_flag(call, "stray"))
         TRY(claim_pair(call, stray));
     if (ht_audit_game(audit))
         TRY(write_witness(call, audit, stray));
+    TRY(write_survivors(call, audit, stray));
     ht_style style = HT_TEXT;
     TRY(option_style(call, &style));
     call->exit_code = ht_audit_verdict(audit) == HT_PROVED ? 0 : 1;
-    return ht_audit_write(audit, stray, style, call->out, call->error);
+    return print_report(call, audit, stray, style);
 }
 
 static ht_status run_audit(struct invocation *call) {

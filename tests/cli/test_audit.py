@@ -1,3 +1,6 @@
+import itertools
+import json
+
 from harness import CASES, ROOT, SANITIZED, CommandTest, table
 
 # The sanitizers make the prover several times slower, and other rotation systems run the same code.
@@ -70,6 +73,50 @@ class Audit(CommandTest):
         self.assertEqual((report["verdict"], lemmas[-1]), ("open", "numbers"))
         self.assertTrue(self.report("verify", "stray.game", "stray.cert")["verified"])
         self.assertIn("Numbers:", self.hardtris("render", "stray.game", "stray.cert", "--colour-by", "number").stdout)
+
+    def test_survivors_come_smallest_first_as_pictures_and_games(self):
+        options = ("--construction", GADGETS / "03.construction", "--survivors", 4)
+        survivors = self.unproved(*options)[0]["survivors"]
+        self.assertEqual([survivor["ends_number"] for survivor in survivors], [True] * 4)
+        self.assertEqual([survivor["pieces"] for survivor in survivors], sorted(survivor["pieces"] for survivor in survivors))
+        self.assertEqual(len({survivor["picture"] for survivor in survivors}), 4)
+        whole = self.report("show", "stray.game")
+        for number, survivor in enumerate(survivors, 1):
+            self.assertIn("<svg", (self.folder / f"stray-{number}.svg").read_text())
+            self.assertEqual(self.report("show", f"stray-{number}.game")["pieces_left"], whole["pieces_left"] - survivor["pieces"])
+            self.hardtris("solve", f"stray-{number}.game", code=(10, 20))
+        self.assertIn(survivors[0]["picture"], self.hardtris("audit", *options, "--quick", "--search", 0, code=1).stdout)
+
+    def test_the_budget_is_named_and_can_be_raised(self):
+        options = ("--construction", GADGETS / "03.construction", "--quick", "--search", 0, "--survivors", 0, "--checkpoint", "work")
+        first = self.report("audit", *options, code=1)
+        self.assertEqual((first["verdict"], first["over_budget"]), ("open", True))
+        self.assertIn("--budget 4", self.hardtris("audit", *options, code=1).stdout)
+        second = self.report("audit", *options, "--budget", 2, code=1)
+        self.assertGreater(*(sum(lemma["cases"] for lemma in report["lemmas"]) for report in (second, first)))
+        self.assertIn("--budget", self.hardtris("audit", "--budget", 0, code=2).stderr)
+
+    def test_an_audit_goes_on_where_a_limit_stopped_it(self):
+        options = ("audit", "--construction", "narrow", "--json")
+        whole = json.loads(self.hardtris(*options).stdout)
+        stopped = self.hardtris(*options, "--checkpoint", "work", "--memory-limit", "200K", code=3)
+        self.assertIn("the work so far is in work", stopped.stderr)
+        for stops in itertools.count():
+            done = self.hardtris(*options, "--checkpoint", "work", "--time-limit", 0.1 * 1.2 ** stops, code=(0, 3))
+            if done.returncode == 0:
+                break
+        self.assertEqual(json.loads(done.stdout), whole | {"resumed": True})
+
+    def test_a_checkpoint_is_only_for_its_own_audit(self):
+        self.proved("--construction", "bhk", "--checkpoint", "work")
+        kept = (self.folder / "work").read_bytes()
+        for options in (("temprano",), ("bhk", "--rotation", "srs"), ("bhk", "--filler", "OOO"), ("bhk", "--without", "lock")):
+            self.assertIn("another", self.hardtris("audit", "--construction", *options, "--checkpoint", "work", code=2).stderr)
+        self.assertEqual((self.folder / "work").read_bytes(), kept)
+        for content, cause in ((kept[:-1], "damaged"), (kept[:-9] + b"x" + kept[-8:], "damaged"), (b"my notes", "no checkpoint")):
+            (self.folder / "work").write_bytes(content)
+            self.assertIn(cause, self.hardtris("audit", "--construction", "bhk", "--checkpoint", "work", code=2).stderr)
+            self.assertEqual((self.folder / "work").read_bytes(), content)
 
     def test_each_step_can_fail(self):
         for old, new, lemma in (("agility hard-drop", "agility hard-drop\nhold yes", "form"), ("(T+4)", "(T+5)", "cells"), ("sky 5", "sky 3", "sky"),

@@ -162,7 +162,7 @@ static void try_mutant(struct random *random, struct key_set *seen, struct tally
         construction_parse(mutant, strlen(mutant), "mutant", &choices, &construction, &error);
     if (status == HT_OK)
         status = audit_run(
-            &(struct audit_request){construction, parents[parent].effort, seconds, NULL, false},
+            &(struct audit_request){.construction = construction, .effort = parents[parent].effort, .search_seconds = seconds},
             &audit, &error);
     if (status != HT_OK && status != HT_BAD_INPUT)
         fail_msg("%s\n%s", ht_error_message(&error), mutant);

@@ -12,7 +12,8 @@ extern "C" {
 typedef struct ht_audit ht_audit;
 
 /* Of `construction`, the name, rotation, agility, goal, without and width count; NULL is dhl.
- * Options: filler, quick and search. Every verdict gives HT_OK. The caller frees *audit. */
+ * Options: filler, quick, search, budget, survivors and checkpoint. Every verdict gives HT_OK. The
+ * caller frees *audit. */
 HT_API ht_status ht_audit_run(const ht_reduce_options *construction, const ht_options *options,
                               const ht_limits *limits, ht_audit **audit, ht_error *error);
 
@@ -23,6 +24,12 @@ HT_API ht_answer ht_audit_verdict(const ht_audit *audit);
  * play, or else a game and a play that show the step that failed. */
 HT_API const ht_game *ht_audit_game(const ht_audit *audit);
 HT_API const ht_certificate *ht_audit_play(const ht_audit *audit);
+
+/* For an open verdict, the positions that the proof could not rule out, smallest first and from 0:
+ * what is left to play there, or NULL after the last. Unless they are NULL, *origin and *play get
+ * the whole game and the play that leads there. The audit owns all three. */
+HT_API const ht_game *ht_audit_survivor(const ht_audit *audit, size_t index, const ht_game **origin,
+                                        const ht_certificate **play);
 
 /* What `hardtris audit` prints. `saved_as` is NULL, or the NAME of the files NAME.game and
  * NAME.cert to which the caller wrote those two. */

@@ -122,12 +122,14 @@ def extract(game: Game, play: Play, *, time_limit: float | None = None, memory_l
 
 def audit(construction: FilePath = "dhl", *, rotation: str | None = None, agility: str | int | None = None,
           width: int | None = None, without: str | None = None, filler: str | None = None, quick: bool = False,
-          search: float | None = None, time_limit: float | None = None, memory_limit: int | None = None) -> Audit:
+          search: float | None = None, budget: int | None = None, checkpoint: FilePath | None = None,
+          time_limit: float | None = None, memory_limit: int | None = None) -> Audit:
     """Proves a reduction for every size, refutes it, or says why it is open. `search` is in seconds."""
     chosen = options({"construction": construction, "rotation": rotation, "agility": agility, "width": width,
                       "without": without}.items(), "reduce_options")
     done, limits = Handle("audit"), Limits(time_limit, memory_limit)
-    limits.run(c.ht_audit_run, chosen, options({"filler": filler, "quick": flag("quick", quick), "search": search}.items()), limits, done.out)
+    given = {"filler": filler, "quick": flag("quick", quick), "search": search, "budget": budget, "checkpoint": checkpoint}
+    limits.run(c.ht_audit_run, chosen, options(given.items()), limits, done.out)
     game, play = c.ht_audit_game(done), c.ht_audit_play(done)
     witness = Game._of(Part(done, game)) if game else None
     report = json.loads(written(c.ht_audit_write, done, None, JSON))
