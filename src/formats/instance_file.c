@@ -9,33 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { INSTANCE_VERSION = 1, MOST_NOTED_HEADINGS = 10 };
-
-static ht_status read_layout(struct number_list *list, struct scanner *scanner) {
-    const bool picks_column = list->column && strcmp(list->column, "all") != 0;
-    struct scanner first = *scanner;
-    scanner_skip_blank(&first);
-    const bool is_3p = scanner_at_word(&first, "hardtris");
-    uint64_t announced = 0;
-    if (!is_3p && !list->column && !list->unary && or_library_comes_next(scanner, &announced))
-        return or_library_read(list, scanner, announced);
-    if (list->instance && strcmp(list->instance, "1") != 0)
-        return REFUSE(
-            list, first.position,
-            "found one instance, with no name, expected an OR-Library file to pick '%.80s' from",
-            list->instance);
-    if (picks_column)
-        return is_3p ? SCANNER_EXPECTED(&first, "a table to pick a column from")
-                     : list_read_column(list, scanner);
-    if (!is_3p) {
-        TRY(list_read_plain(list, scanner));
-        const size_t width = list->column ? 0 : bpplib_width(list);
-        return width > 0 ? bpplib_read(list, width) : list_settle_plain(list);
-    }
-    TRY(scanner_file_start(scanner, "3partition", INSTANCE_VERSION));
-    TRY(list_take_numbers(list, scanner, true));
-    return scanner_file_end(scanner);
-}
+enum { MOST_NOTED_HEADINGS = 10 };
 
 /* Sets the target from the sum, unless it `has_target`. */
 static ht_status check_sum(ht_instance *instance, bool has_target, ht_error *error) {
@@ -68,12 +42,12 @@ static ht_status make_instance(struct number_list *list, struct position end,
     struct listed_number *numbers = list->numbers.items;
     if (count == 0)
         return REFUSE(list, end, "found no numbers, expected 3, 6, 9 or more of them%s",
-                      list->headings.count < 3 || list->column
+                      !list->heading || list->heading->position.line < 3 || list->column
                           ? ""
                           : "; every line starts with a word, and was taken for a heading (" OPTION(
                                 "column") " picks a column of a table)");
-    if (count % 3 != 0 && list->headings.count > 0 && !*list->note)
-        return REFUSE(list, list->headings.items[list->headings.count - 1].position,
+    if (count % 3 != 0 && list->heading && !*list->note)
+        return REFUSE(list, list->heading->position,
                       "this is not a whole number, and was taken for a heading; found %zu numbers "
                       "after it, expected a multiple of 3",
                       count);
@@ -98,14 +72,17 @@ static ht_status make_instance(struct number_list *list, struct position end,
 
 static void write_notes(const struct number_list *list, FILE *notes) {
     const char *name = list->start.name;
-    for (size_t i = 0; i < list->headings.count && i < MOST_NOTED_HEADINGS; i++) {
-        const struct scanner *heading = &list->headings.items[i];
-        fprintf(notes, "note: %s:%" PRIu32 ": passed over '%.*s'\n", name, heading->position.line,
-                (int)strcspn(heading->at, "\n"), heading->at);
+    size_t lines = 0;
+    for (const struct list_word *line = list->words.items; list->heading && line <= list->heading;
+         line += line->left) {
+        int length = 0;
+        const char *text = list_line(list, line, &length);
+        if (lines++ < MOST_NOTED_HEADINGS)
+            fprintf(notes, "note: %s:%" PRIu32 ": passed over '%.*s'\n", name, line->position.line,
+                    length, text);
     }
-    if (list->headings.count > MOST_NOTED_HEADINGS)
-        fprintf(notes, "note: %s: passed over %zu more lines\n", name,
-                list->headings.count - MOST_NOTED_HEADINGS);
+    if (lines > MOST_NOTED_HEADINGS)
+        fprintf(notes, "note: %s: passed over %zu more lines\n", name, lines - MOST_NOTED_HEADINGS);
     if (*list->note)
         fprintf(notes, "note: %s: %s\n", name, list->note);
 }
@@ -115,15 +92,15 @@ static ht_status scan(struct scanner *scanner, struct number_list list, FILE *no
     *instance = NULL;
     list.start = *scanner;
     mpz_init(list.target.value);
-    ht_status status = read_layout(&list, scanner);
+    ht_status status = list_read(&list);
     if (status == HT_OK)
-        status = make_instance(&list, scanner->position, instance);
+        status = make_instance(&list, list.words.items[list.words.count - 1].position, instance);
     if (status == HT_OK && notes)
         write_notes(&list, notes);
     for (size_t i = 0; i < list.numbers.count; i++)
         mpz_clear(list.numbers.items[i].value);
     free(list.numbers.items);
-    free(list.headings.items);
+    free(list.words.items);
     mpz_clear(list.target.value);
     return status;
 }

@@ -1,244 +1,257 @@
-/* Lists and tables of numbers, as people type them and spreadsheets save them.
+/* The layouts of a file of numbers: .3p, one column of a table, the files of OR-Library and BPPLIB,
+ * in which the capacity of a bin is the target, and a plain list. The text is split into words
+ * once, and each layout is a pattern of those.
  *
  * Almost any run of numbers is some instance, so a misreading would go unnoticed. Whatever could be
  * read in two ways is therefore refused, with the cause. docs/formats.md has examples. */
 #include "formats/lists.h"
 
+#include <glib.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+
+#define DIGITS "0123456789"
+#define SEPARATORS " \t,;\"'[](){}"
+#define ALL_ARE_SIZES "; if all are sizes, give " OPTION_SET("column", "all")
+#define PICK_ONE                                                                           \
+    ", expected one column; pick it with " OPTION_SET("column", "NAME") " or " OPTION_SET( \
+        "column", "N") ALL_ARE_SIZES
+#define LIKE_A_ROW                                                                                 \
+    "a whole number: this line looks like a row of data, so it is not taken for a heading (start " \
+    "a title with //)"
+
+enum { INSTANCE_VERSION = 1, BYTES_FOR_AN_ITEM = 96 };
 
 /* Words and numbers. */
 
-static bool is_separator(char character) {
-    return character && strchr(SEPARATORS, character);
+static struct scanner scanner_of(const struct number_list *list, const struct list_word *word) {
+    return (struct scanner){word->at, word->position, list->start.name, list->start.error};
 }
 
-void list_skip_separators(struct scanner *scanner) {
-    scanner_skip(scanner, strspn(scanner->at, SEPARATORS));
-    /* A comment or a code fence, but not a spreadsheet's #N/A. */
-    if (strncmp(scanner->at, "# ", 2) == 0 || strncmp(scanner->at, "```", 3) == 0)
-        scanner_skip_line(scanner);
-    scanner_skip_spaces(scanner);
+static ht_status expected(const struct number_list *list, const struct list_word *word,
+                          const char *what) {
+    const struct scanner scanner = scanner_of(list, word);
+    return SCANNER_EXPECTED(&scanner, what);
 }
 
-bool list_skip_empty_lines(struct scanner *scanner) {
-    do
-        list_skip_separators(scanner);
-    while (scanner_take(scanner, '\n'));
-    return *scanner->at != '\0';
+const char *list_line(const struct number_list *list, const struct list_word *word, int *length) {
+    const char *line = word->at;
+    while (line > list->start.at && line[-1] != '\n')
+        line--;
+    *length = (int)strcspn(line, "\n");
+    return line;
 }
 
-static bool at_number(const struct scanner *scanner) {
-    return is_digit(scanner->at[*scanner->at == '+' || *scanner->at == '-']) || *scanner->at == '|';
+static bool at_number(const char *at) {
+    return is_digit(at[*at == '+' || *at == '-']) || *at == '|';
 }
 
-static bool is_number(struct list_cell cell) {
-    return cell.length > 0 && at_number(&cell.start) &&
-           1 + strspn(cell.start.at + 1, DIGITS ".|") >= cell.length;
-}
-
-bool cell_is_one_of(struct list_cell cell, const char *words) {
-    for (size_t length = 0; *words; words += length + (words[length] == ' ')) {
-        length = strcspn(words, " ");
-        if (length == cell.length && strncasecmp(words, cell.start.at, length) == 0)
+/* `names` are apart by spaces. */
+static bool is_one_of(const struct list_word *word, const char *names) {
+    for (size_t length = 0; *names; names += length + (names[length] == ' ')) {
+        length = strcspn(names, " ");
+        if (length == word->length && g_ascii_strncasecmp(names, word->at, length) == 0)
             return true;
     }
     return false;
 }
 
 /* A spreadsheet's error, a missing value, or a number with a letter typed for a digit. */
-static bool is_spoilt(struct list_cell cell) {
-    const char *at = cell.start.at;
-    return (cell.length > 2 && *at == '#' && (at[1] == '#' || strchr("!?", at[cell.length - 1]))) ||
-           cell_is_one_of(cell, "#n/a #nv n/a na nan null none inf") ||
-           (strspn(at, DIGITS "lIoO") >= cell.length && strcspn(at, DIGITS) < cell.length &&
-            !is_number(cell));
+static bool is_spoilt(const struct list_word *word) {
+    const char *at = word->at;
+    return (word->length > 2 && *at == '#' &&
+            (at[1] == '#' || strchr("!?", at[word->length - 1]))) ||
+           is_one_of(word, "#n/a #nv n/a na nan null none inf") ||
+           (!word->is_number && strspn(at, DIGITS "lIoO") == word->length &&
+            strspn(at, "lIoO") < word->length);
 }
 
-bool list_take_target_word(struct scanner *scanner) {
-    struct scanner ahead = *scanner;
-    if (!scanner_take_word(&ahead, "target") && !scanner_take_word(&ahead, "t"))
-        return false;
-    scanner_skip(&ahead, strspn(ahead.at, SEPARATORS "=:"));
-    if (at_number(&ahead))
-        *scanner = ahead;
-    return at_number(&ahead);
+static bool picks_column(const struct number_list *list) {
+    return list->column && strcmp(list->column, "all") != 0;
 }
 
-bool list_take_line(struct scanner *scanner, size_t numbers) {
-    struct scanner ahead = *scanner;
-    for (; numbers > 0 && is_digit(*ahead.at); numbers--, list_skip_separators(&ahead))
-        scanner_skip(&ahead, strspn(ahead.at, DIGITS "."));
-    if (numbers > 0 || !scanner_at_line_end(&ahead))
-        return false;
-    *scanner = ahead;
-    list_skip_empty_lines(scanner);
-    return true;
-}
-
-static ht_status read_number(const struct number_list *list, struct scanner *scanner,
+static ht_status read_number(const struct number_list *list, const struct list_word *word,
                              struct listed_number *number) {
-    const struct position start = number->position = scanner->position;
-    if (*scanner->at == '-' && at_number(scanner))
+    struct scanner scanner = scanner_of(list, word);
+    const struct position start = number->position = word->position;
+    if (!at_number(word->at))
+        return expected(list, word, "a whole number (start a total or a remark with //)");
+    if (*word->at == '-')
         return REFUSE(list, start, "found a negative number, expected 0 or more");
-    if (!at_number(scanner))
-        return SCANNER_EXPECTED(scanner, "a whole number");
-    scanner_take(scanner, '+');
-    const size_t digits = strspn(scanner->at, DIGITS);
-    const size_t strokes = strspn(scanner->at, list->unary && digits > 0 ? "1" : "|");
-    if (strokes > 0 && strokes >= digits) {
+    scanner_take(&scanner, '+');
+    const size_t strokes = strspn(scanner.at, list->unary && *scanner.at == '1' ? "1" : "|");
+    if (strokes > 0 && !is_digit(scanner.at[strokes])) {
         mpz_set_ui(number->value, strokes);
-        scanner_skip(scanner, strokes);
+        scanner_skip(&scanner, strokes);
     } else {
-        number->digits = (uint32_t)digits;
-        number->leading_zero = *scanner->at == '0';
-        TRY(scanner_big(scanner, "a whole number", number->value));
+        TRY(scanner_big(&scanner, "a whole number", number->value));
         /* A target may still be decimal, since a wrong reading cannot match the sum. */
         if (list->unary && number != &list->target && mpz_sgn(number->value) != 0)
             return REFUSE(list, start, "found %s, expected only the digit 1 under " OPTION("unary"),
                           big_text(number->value).text);
     }
+    for (; *scanner.at == ',' && scanner.at < word->at + word->length; scanner_skip(&scanner, 4)) {
+        mpz_mul_ui(number->value, number->value, 1000);
+        mpz_add_ui(number->value, number->value, strtoul(scanner.at + 1, NULL, 10));
+    }
+    const size_t decimals = *scanner.at == '.' ? strspn(scanner.at + 1, DIGITS) : 0;
+    if (list->in_tenths) {
+        mpz_mul_ui(number->value, number->value, 10);
+        mpz_add_ui(number->value, number->value, decimals ? (uint64_t)(scanner.at[1] - '0') : 0);
+    }
     /* A spreadsheet may show 4 as 4.0, but 4.000 may be four thousand. */
-    const size_t zeros = *scanner->at == '.' ? strspn(scanner->at + 1, "0") : 0;
-    if (zeros > 0 && zeros != 3 && !is_digit(scanner->at[1 + zeros]))
-        scanner_skip(scanner, 1 + zeros);
-    if (*scanner->at == '.' || lower_case(*scanner->at) == 'e')
+    if (decimals > 0 && decimals != 3 &&
+        list->in_tenths + strspn(scanner.at + 1 + list->in_tenths, "0") == decimals)
+        scanner_skip(&scanner, 1 + decimals);
+    if (*scanner.at == '.' || lower_case(*scanner.at) == 'e')
         return REFUSE(list, start,
-                      "found a fraction, an exponent or a thousands separator, "
-                      "expected a whole number in digits alone");
-    return scanner_at_gap(scanner) || is_separator(*scanner->at)
+                      "found a fraction, an exponent or a thousands separator, expected a whole "
+                      "number in digits alone");
+    return scanner_at_gap(&scanner) || strchr(SEPARATORS, *scanner.at)
                ? HT_OK
-               : SCANNER_EXPECTED(scanner, "a space, a comma or a semicolon after the number");
+               : SCANNER_EXPECTED(&scanner, "a space, a comma or a semicolon after the number");
 }
 
-ht_status list_add_number(struct number_list *list, struct listed_number **number) {
+static ht_status add_number(struct number_list *list, const struct list_word *word) {
     if (list->numbers.count % 1024 == 1023)
         TRY(limits_check(list->limits, list->start.error));
     if (!ARRAY_PUSH(&list->numbers, (struct listed_number){0}))
         return FAIL_NO_MEMORY(list->start.error);
-    *number = &list->numbers.items[list->numbers.count - 1];
-    mpz_init((*number)->value);
-    return HT_OK;
+    struct listed_number *number = &list->numbers.items[list->numbers.count - 1];
+    mpz_init(number->value);
+    return read_number(list, word, number);
 }
 
-/* "1,234" in quotes is one cell of a spreadsheet, unless it is all that the file holds. */
-static bool at_quoted_thousands(const struct number_list *list, const char *at) {
-    const size_t leading = strspn(at, DIGITS);
-    size_t length = leading;
-    while (at > list->start.at && at[-1] == '"' && at[length] == ',' &&
-           strspn(at + length + 1, DIGITS) == 3)
-        length += 4;
-    return length > leading && length < MAX_DIGITS && leading >= 1 && leading <= 3 &&
-           at[length] == '"' && !list->unary &&
-           (list->numbers.count > 1 || strpbrk(at + length, DIGITS));
-}
-
-static ht_status take_number(struct number_list *list, struct scanner *scanner) {
-    struct listed_number *number = NULL;
-    TRY(list_add_number(list, &number));
-    if (!at_quoted_thousands(list, scanner->at))
-        return read_number(list, scanner, number);
-    number->position = scanner->position;
-    for (number->digits = 4; *scanner->at != '"'; scanner_advance(scanner)) {
-        scanner_take(scanner, ',');
-        mpz_mul_ui(number->value, number->value, 10);
-        mpz_add_ui(number->value, number->value, (uint64_t)(*scanner->at - '0'));
+/* A tab comes before a semicolon, and that before a comma, since cells may hold the later ones. But
+ * a line that has as many cells as the row `above` goes on with its table. */
+static char delimiter_of(const char *at, const struct list_word *above) {
+    const char *best = " ,;\t";
+    size_t like_above = 0;
+    for (bool quoted = false; *at && *at != '\n' && (quoted || strncmp(at, "//", 2) != 0); at++) {
+        quoted ^= *at == '"';
+        const bool is_trailing = *at == '\t' && strchr("\n/", at[1]);
+        best = !quoted && !is_trailing && strchr(best, *at) ? strchr(best, *at) : best;
+        like_above += !quoted && above && *at == above->delimiter && *at != ' ';
     }
-    return HT_OK;
+    if (like_above > 0 && above->cell > 0 && like_above >= above->cell)
+        return above->delimiter;
+    return *best;
 }
 
-static ht_status take_target(struct number_list *list, struct scanner *scanner) {
+static struct list_word take_word(struct scanner *scanner, bool starts_quote) {
+    const char *at = scanner->at;
+    size_t length = 1;
+    while (!strchr(SEPARATORS "\n=:", at[length]) && strncmp(at + length, "//", 2) != 0)
+        length++;
+    const bool is_number =
+        at_number(at) && 1 + strspn(at + 1, DIGITS ".|") == length && at[length] != ':';
+    /* "1,234" in quotes is one cell of a spreadsheet. */
+    size_t end = length;
+    while (starts_quote && end < MAX_DIGITS && at[end] == ',' && strspn(at + end + 1, DIGITS) == 3)
+        end += 4;
+    length = length <= 3 && strspn(at, DIGITS) == length && at[end] == '"' ? end : length;
+    const struct list_word word = {at, scanner->position, (uint32_t)length, .is_number = is_number};
+    scanner_skip(scanner, length);
+    return word;
+}
+
+/* Keeps a word, or takes it and the `T` or `target` before it for the target. */
+static ht_status add_word(struct number_list *list, const struct list_word *before,
+                          struct list_word word) {
+    /* In a table, T may be the name of an item. */
+    const bool is_item = before && picks_column(list) && before->length == 1 &&
+                         before->at + strcspn(before->at, "=:") > word.at;
+    if (!before || !at_number(word.at) || !is_one_of(before, "t target") || is_item)
+        return ARRAY_PUSH(&list->words, word) ? HT_OK : FAIL_NO_MEMORY(list->start.error);
     if (list->target.position.line)
-        return REFUSE(list, scanner->position,
+        return REFUSE(list, word.position,
                       "found a second target, expected only the one on line %" PRIu32,
                       list->target.position.line);
-    return read_number(list, scanner, &list->target);
+    list->words.count--;
+    return read_number(list, &word, &list->target);
 }
 
-/* What a line holds, up to a target if it has one. */
-struct line_words {
-    size_t words;
-    size_t numbers;
-    size_t last_numbers; /* after the last word */
-    struct scanner data; /* the first of those */
-    struct scanner end;
-    struct list_cell label; /* the last word */
-    bool has_spoilt;
-    bool is_dated; /* one number is a year, and the others could be days, months or times */
-};
-
-static struct line_words read_words(struct scanner scanner) {
-    struct line_words line = {.label = {scanner, 0}};
-    size_t years = 0;
-    size_t small = 0;
-    for (list_skip_separators(&scanner); !scanner_at_line_end(&scanner);
-         list_skip_separators(&scanner)) {
-        struct scanner ahead = scanner;
-        if (list_take_target_word(&ahead))
-            break;
-        const struct list_cell word = {scanner, strcspn(scanner.at, SEPARATORS "\n=:")};
-        scanner_skip(&scanner, word.length + strspn(scanner.at + word.length, "=:"));
-        if (is_number(word)) {
-            const int64_t value = strtol(word.start.at, NULL, 10);
-            years += value >= 1900 && value < 2100;
-            small += value < 60;
-            line.numbers++;
-            line.data = line.last_numbers++ == 0 ? word.start : line.data;
-        } else if (word.length > 0) {
-            line.has_spoilt |= is_spoilt(word) && (line.words == 0 || line.numbers > 0);
-            line.words++;
-            line.last_numbers = 0;
-            line.label = word;
+static ht_status split_line(struct number_list *list, struct scanner *scanner) {
+    const size_t first = list->words.count;
+    const char delimiter = delimiter_of(
+        scanner->at, first > 0 && picks_column(list) ? &list->words.items[first - 1] : NULL);
+    uint32_t cell = 0;
+    for (bool quoted = false; *scanner->at && *scanner->at != '\n';) {
+        const char *at = scanner->at;
+        const struct list_word *before =
+            list->words.count > first ? &list->words.items[list->words.count - 1] : NULL;
+        /* A comment or a code fence, but not a spreadsheet's #N/A. */
+        if ((!quoted && strncmp(at, "//", 2) == 0) || strncmp(at, "```", 3) == 0 ||
+            (strncmp(at, "# ", 2) == 0 && !(before && picks_column(list)))) {
+            scanner_skip_line(scanner);
+        } else if (strchr(SEPARATORS, *at) || (strchr("=:", *at) && before && !before->is_number)) {
+            quoted ^= *at == '"';
+            cell += !quoted && *at == delimiter && (*at != ' ' || (before && before->cell == cell));
+            scanner_advance(scanner);
+        } else {
+            struct list_word word = take_word(scanner, quoted && at[-1] == '"' && !list->unary);
+            word.cell = cell;
+            word.delimiter = delimiter;
+            TRY(add_word(list, before, word));
         }
     }
-    line.end = scanner;
-    line.is_dated = years == 1 && small + 1 == line.numbers && line.numbers <= 6;
-    return line;
-}
-
-ht_status list_take_numbers(struct number_list *list, struct scanner *scanner, bool is_3p) {
-    const char *last_end = NULL;
-    while (list_skip_empty_lines(scanner) && !(is_3p && scanner_at_word(scanner, "end"))) {
-        const struct scanner start = *scanner;
-        if (is_3p && scanner_take_word(scanner, "numbers"))
-            continue;
-        if (list_take_target_word(scanner)) {
-            TRY(take_target(list, scanner));
-            continue;
-        }
-        const struct line_words line =
-            is_letter(*start.at) && !is_3p ? read_words(start) : (struct line_words){0};
-        if (line.last_numbers >= 2 && !line.has_spoilt)
-            return REFUSE(
-                list, start.position,
-                "found another list, called '%.*s', expected only one: in 3-Partition any "
-                "three numbers may form a triple, and taking one from each of three "
-                "separate lists is another problem (numerical 3-dimensional matching)",
-                (int)line.label.length, line.label.start.at);
-        if (line.last_numbers == 1 && !line.has_spoilt)
-            return SCANNER_EXPECTED(scanner, "a whole number (start a total or a remark with //)");
-        TRY(take_number(list, scanner));
-        if (last_end && last_end + 1 == start.at)
-            list->numbers.items[list->numbers.count - 1].separator = *last_end;
-        last_end = scanner->at;
-    }
+    for (size_t i = first; i < list->words.count; i++)
+        list->words.items[i].left = (uint32_t)(list->words.count - i);
     return HT_OK;
 }
 
-size_t list_row_width(const struct number_list *list, size_t index) {
-    const struct listed_number *numbers = list->numbers.items;
-    size_t end = index;
-    while (end < list->numbers.count && numbers[end].position.line == numbers[index].position.line)
-        end++;
-    return end - index;
+static ht_status split_text(struct number_list *list, struct scanner scanner) {
+    do {
+        if (scanner.position.line % 1024 == 0)
+            TRY(limits_check(list->limits, scanner.error));
+        TRY(split_line(list, &scanner));
+    } while (scanner_take(&scanner, '\n'));
+    return add_word(list, NULL, (struct list_word){.at = scanner.at, .position = scanner.position});
 }
 
-bool list_has_rows_of(const struct number_list *list, size_t index, size_t width) {
-    while (index < list->numbers.count && list_row_width(list, index) == width)
-        index += width;
-    return index == list->numbers.count;
+static size_t cells_of(const struct list_word *line) {
+    return line[line->left - 1].cell + 1;
+}
+
+/* Whether the word is all that its cell holds. */
+static bool fills_cell(const struct list_word *line, const struct list_word *word) {
+    return (word == line || word[-1].cell != word->cell) &&
+           (word->left == 1 || word[1].cell != word->cell);
+}
+
+/* How many numbers the line ends in. */
+static size_t last_numbers(const struct list_word *line) {
+    size_t count = 0;
+    while (count < line->left && line[line->left - 1 - count].is_number)
+        count++;
+    return count;
+}
+
+static bool is_line_of(const struct list_word *line, size_t numbers) {
+    return line->left == numbers && last_numbers(line) == numbers;
+}
+
+static bool has_rows_of(const struct list_word *line, size_t width) {
+    while (line->left == width)
+        line += width;
+    return line->left == 0;
+}
+
+static size_t words_from(const struct number_list *list, const struct list_word *word) {
+    return list->words.count - 1 - (size_t)(word - list->words.items);
+}
+
+static double estimate(const struct list_word *word) {
+    return g_ascii_strtod(word->at, NULL);
+}
+
+static double largest(const struct list_word *words, size_t count) {
+    double most = 0;
+    for (size_t i = 0; i < count; i++)
+        most = fmax(most, estimate(words + i));
+    return most;
 }
 
 /* Whether the `count` numbers from `first` on, `step` apart, sum to `times` the value. */
@@ -258,372 +271,430 @@ static bool sums_to(const struct number_list *list, size_t first, size_t count, 
 static ht_status refuse_totals(const struct number_list *list, size_t width) {
     const struct listed_number *numbers = list->numbers.items;
     const size_t rows = list->numbers.count / width;
-    bool on_top = rows >= (width == 1 ? 5 : 3);
-    bool below = on_top;
-    bool beside = width > 3 && rows > 1;
-    for (size_t x = 0; x < width; x++) {
-        on_top = on_top && mpz_sgn(numbers[x].value) > 0 &&
-                 sums_to(list, x, rows, width, numbers[x].value, 2);
-        const struct listed_number *last = &numbers[(rows - 1) * width + x];
-        below = below && mpz_sgn(last->value) > 0 && sums_to(list, x, rows, width, last->value, 2);
+    const size_t ends[] = {(rows - 1) * width, 0};
+    for (size_t i = 0; i < COUNT_OF(ends) && rows >= (width == 1 ? 5 : 3); i++) {
+        const struct listed_number *row = numbers + ends[i];
+        bool is_total = true;
+        for (size_t x = 0; x < width; x++)
+            is_total &= mpz_sgn(row[x].value) > 0 && sums_to(list, x, rows, width, row[x].value, 2);
+        if (is_total)
+            return REFUSE(list, row->position,
+                          "this row is the sum of the others, so it may be a total, expected only "
+                          "items (start it with // to have it passed over)");
     }
-    for (size_t y = 0; beside && y < rows; y++)
-        beside = sums_to(list, y * width, width, 1, numbers[(y + 1) * width - 1].value, 2);
-    if (!on_top && !below && !beside)
-        return HT_OK;
-    return REFUSE(
-        list,
-        numbers[below    ? (rows - 1) * width
-                : on_top ? 0
-                         : width - 1]
-            .position,
-        "this %s is the sum of the others, so it may be a total, expected only items (%s)",
-        below || on_top ? "row" : "column",
-        below || on_top ? "start it with // to have it passed over" : "remove it");
+    bool is_total = width > 3 && rows > 1;
+    for (size_t y = 0; is_total && y < rows; y++)
+        is_total = sums_to(list, y * width, width, 1, numbers[(y + 1) * width - 1].value, 2);
+    return is_total ? REFUSE(list, numbers[width - 1].position,
+                             "this column is the sum of the others, so it may be a total, expected "
+                             "only items (remove it)")
+                    : HT_OK;
 }
 
-/* Tables. */
+/* One column of a table. */
 
-struct cell_line {
-    struct scanner scanner;
-    char delimiter; /* ' ' stands for any run of spaces */
-};
-
-/* A tab comes before a semicolon, and that before a comma, since cells may hold the later ones. */
-static struct cell_line cell_line_at(struct scanner scanner) {
-    static const char delimiters[] = " ,;\t";
-    const char *best = delimiters;
-    bool quoted = false;
-    for (struct scanner ahead = scanner; *ahead.at && *ahead.at != '\n'; scanner_advance(&ahead)) {
-        quoted ^= *ahead.at == '"';
-        struct scanner rest = ahead;
-        const char *found = quoted ? NULL : strchr(delimiters, *ahead.at);
-        if (found && found > best && !scanner_at_line_end(&rest))
-            best = found;
-    }
-    return (struct cell_line){scanner, *best};
-}
-
-/* False at the end of the line, or at a comment. */
-static bool next_cell(struct cell_line *line, struct list_cell *cell) {
-    struct scanner *scanner = &line->scanner;
-    struct scanner ahead = *scanner;
-    if (scanner_at_line_end(&ahead))
+/* Whether a cell starts with this word and holds just the name. */
+static bool is_heading(const struct list_word *line, const struct list_word *word,
+                       const char *name) {
+    if ((word > line && word[-1].cell == word->cell) ||
+        g_ascii_strncasecmp(word->at, name, strlen(name)) != 0)
         return false;
-    scanner_skip(scanner, strspn(scanner->at, line->delimiter == '\t' ? " " : " \t"));
-    bool quoted = scanner_take(scanner, '"');
-    scanner_skip(scanner, strspn(scanner->at, " "));
-    *cell = (struct list_cell){*scanner, 0};
-    for (; *scanner->at && *scanner->at != '\n'; scanner_advance(scanner)) {
-        if (!quoted && (*scanner->at == line->delimiter || strncmp(scanner->at, "//", 2) == 0))
-            break;
-        quoted ^= *scanner->at == '"';
-        if (!strchr("\" \t", *scanner->at))
-            cell->length = (size_t)(scanner->at - cell->start.at) + 1;
-    }
-    scanner_take(scanner, line->delimiter);
-    return true;
+    const char *end = word->at + strlen(name);
+    end += strspn(end, word->delimiter == ' ' ? "\"" : "\" ");
+    return *end == word->delimiter || strchr("\t\n", *end) || strncmp(end, "//", 2) == 0;
 }
 
-struct row_cells {
-    size_t width;   /* up to the last cell that is not empty */
-    size_t numbers; /* cells that are numbers, or spoilt ones */
-    struct list_cell picked;
-    struct list_cell summary; /* such as "Mean", or of length 0 */
-};
-
-static struct row_cells read_cells(struct cell_line line, size_t picked) {
-    struct row_cells row = {0};
-    struct list_cell cell;
-    size_t count = 0;
-    for (; next_cell(&line, &cell); count++) {
-        row.width = cell.length > 0 ? count + 1 : row.width;
-        row.numbers += is_number(cell) || is_spoilt(cell);
-        row.picked = count == picked ? cell : row.picked;
-        cell.length -= cell.length > 0 && cell.start.at[cell.length - 1] == ':';
-        if (cell_is_one_of(cell, "total totals subtotal sum mean average"))
-            row.summary = cell;
+/* The table starts at the column's heading. For a column given by its number, it starts at the
+ * first line that has a number in a cell and is parted like the last line. */
+static ht_status find_column(struct number_list *list, const struct list_word **top,
+                             size_t *column) {
+    const size_t number =
+        list->column[strspn(list->column, DIGITS)] ? 0 : strtoul(list->column, NULL, 10);
+    for (const struct list_word *line = list->words.items; line->left; line += line->left) {
+        const bool may_start = number > 0 && cells_of(line) >= number &&
+                               line->delimiter == line[words_from(list, line) - 1].delimiter;
+        for (const struct list_word *word = line; word < line + line->left; word++) {
+            if (may_start && (word->is_number || is_spoilt(word)) && fills_cell(line, word))
+                *column = number;
+            if (number > 0 || !is_heading(line, word, list->column))
+                continue;
+            if (*column)
+                return REFUSE(list, word->position,
+                              "a second column is called '%.80s', expected its number instead",
+                              list->column);
+            *column = word->cell + 1;
+        }
+        list->heading = *column && number > 0 ? list->heading : line;
+        *top = number > 0 ? line : line + line->left;
+        if (*column)
+            return HT_OK;
     }
-    row.picked.start = count > picked ? row.picked.start : line.scanner;
-    return row;
+    return REFUSE(list, list->start.position,
+                  "found no column '%.80s', expected a heading or a number from 1", list->column);
 }
 
-struct column_choice {
-    size_t index;
-    char delimiter; /* '\0' while the top of the table has not been found */
-    size_t width;
-    struct position gap; /* its first empty cell: it may end before the other columns do */
-};
-
-/* The table starts below the line that has the column's heading. */
-static ht_status look_for_heading(const struct number_list *list, struct cell_line line,
-                                  struct column_choice *choice) {
-    const size_t width = read_cells(line, 0).width;
-    /* A lone heading may have a space in it. */
-    if (line.delimiter == ' ' && strchr(list->column, ' '))
-        line.delimiter = '\t';
-    struct list_cell cell;
-    for (size_t i = 0; next_cell(&line, &cell); i++) {
-        if (cell.length != strlen(list->column) ||
-            strncasecmp(cell.start.at, list->column, cell.length) != 0)
-            continue;
-        if (choice->delimiter)
-            return REFUSE(list, cell.start.position,
-                          "a second column is called '%.80s', expected its number instead",
-                          list->column);
-        *choice = (struct column_choice){.index = i, .delimiter = line.delimiter, .width = width};
+/* *gap is the first row whose cell is empty: a column may end before the others do. */
+static ht_status read_cell(struct number_list *list, const struct list_word *line, size_t column,
+                           const struct list_word **gap) {
+    const struct list_word *cell = NULL;
+    const struct list_word *summary = NULL;
+    for (const struct list_word *word = line; word < line + line->left; word++) {
+        cell = !cell && word->cell + 1 == column ? word : cell;
+        if (is_one_of(word, "total totals subtotal sum mean average") && fills_cell(line, word))
+            summary = word;
     }
+    *gap = *gap || cell ? *gap : line;
+    if (!cell)
+        return HT_OK;
+    if (summary)
+        return REFUSE(list, summary->position,
+                      "found a row called '%.*s', which may sum up the others, expected only items "
+                      "(start it with // to have it passed over)",
+                      (int)summary->length, summary->at);
+    if (*gap)
+        return REFUSE(list, (*gap)->position,
+                      "found an empty cell in column %zu, expected a whole number", column);
+    TRY(add_number(list, cell));
+    return fills_cell(line, cell) ? HT_OK : expected(list, cell, "one whole number in the cell");
+}
+
+static ht_status read_column(struct number_list *list) {
+    const struct list_word *top = NULL;
+    const struct list_word *gap = NULL;
+    size_t column = 0;
+    TRY(find_column(list, &top, &column));
+    const struct list_word *heading = list->heading;
+    const bool is_spaced = top->delimiter == ' ';
+    const bool is_headed =
+        heading && (!top->left || (!is_spaced && heading->delimiter == top->delimiter));
+    const size_t width = cells_of(is_headed ? heading : top);
+    for (const struct list_word *line = top; line->left; line += line->left) {
+        /* Spaces cannot show which cell is missing. */
+        if (is_spaced
+                ? cells_of(line) != width ||
+                      (heading && !is_digit(*list->column) && !strchr(list->column, ' ') &&
+                       cells_of(heading) != width)
+                : cells_of(line) > width || (line->delimiter != top->delimiter && line->left > 1))
+            return REFUSE(list, line->position,
+                          "found %zu cells, expected a row like the top of the table",
+                          cells_of(line));
+        TRY(read_cell(list, line, column, &gap));
+    }
+    snprintf(list->note, sizeof list->note, "read column %zu of %zu%s", column, width,
+             gap ? ", which ends in empty cells" : "");
+    return refuse_totals(list, 1);
+}
+
+/* OR-Library: the number of instances, and for each a name, a line with the capacity, the number of
+ * items and the least known number of bins, and a line for each weight, with at most one decimal.
+ */
+
+/* Moves *line past the weights below a capacity. False if some are missing. */
+static bool skip_weights(const struct list_word **line) {
+    if (!is_line_of(*line, 3))
+        return false;
+    uint64_t left = strtoull((*line)[1].at, NULL, 10);
+    for (*line += 3; left > 0 && is_line_of(*line, 1); left--)
+        ++*line;
+    return left == 0;
+}
+
+/* A whole file, or one instance that was cut out of it. */
+static bool is_or_library(const struct list_word *line) {
+    if (is_line_of(line, 1))
+        return is_letter(*line[1].at) && is_line_of(line + 1 + line[1].left, 3);
+    const struct list_word *end = line;
+    return skip_weights(&end) && !end->left && end > line + 3 && (end - line) % 3 == 0;
+}
+
+static ht_status read_weights(struct number_list *list, const struct list_word *capacity) {
+    const struct list_word *end = capacity;
+    skip_weights(&end);
+    for (const struct list_word *word = capacity; word < end; word++)
+        list->in_tenths |= estimate(word) != floor(estimate(word));
+    TRY(read_number(list, capacity, &list->target));
+    for (const struct list_word *word = capacity + 3; word < end; word++)
+        TRY(add_number(list, word));
+    snprintf(list->note, sizeof list->note,
+             "read in OR-Library's layout: %zu items%s, and the capacity %s as the target",
+             list->numbers.count, list->in_tenths ? ", each times 10" : "",
+             big_text(list->target.value).text);
     return HT_OK;
 }
 
-/* The table starts at the first line that has the column and a number, and is no title. */
-static void look_for_row(struct cell_line line, size_t index, struct column_choice *choice) {
-    const struct row_cells row = read_cells(line, index);
-    const bool is_title =
-        line.delimiter == ' ' && is_letter(*line.scanner.at) && strpbrk(line.scanner.at, ",;\t");
-    if (!is_title && row.width > index && row.numbers > 0)
-        *choice =
-            (struct column_choice){.index = index,
-                                   .delimiter = line.delimiter,
-                                   .width = row.width > choice->width ? row.width : choice->width};
-    else
-        choice->width = line.delimiter == ' ' ? 0 : row.width;
-}
-
-static ht_status read_row(struct number_list *list, struct scanner line,
-                          struct column_choice *choice) {
-    const struct row_cells row =
-        read_cells((struct cell_line){line, choice->delimiter}, choice->index);
-    /* Spaces cannot show which cell is missing. */
-    if (row.width > choice->width || (choice->delimiter == ' ' && row.width < choice->width))
-        return REFUSE(list, line.position,
-                      "found %zu cells, expected %zu as at the top of the table", row.width,
-                      choice->width);
-    if (row.picked.length == 0) {
-        choice->gap = choice->gap.line ? choice->gap : row.picked.start.position;
-        return HT_OK;
+static ht_status read_or_library(struct number_list *list, const struct list_word *top) {
+    const char *wanted = list->instance;
+    const struct list_word *name = top;
+    const struct list_word *chosen = NULL;
+    size_t total = 0;
+    for (const struct list_word *line = top + 1; line->left;) {
+        char number[24];
+        snprintf(number, sizeof number, "%zu", ++total);
+        name = line;
+        line += line->left;
+        if (!chosen && (!wanted || strcmp(wanted, number) == 0 || is_one_of(name, wanted)))
+            chosen = line;
+        if (!skip_weights(&line) || at_number(line->at))
+            return expected(list, line,
+                            "a name, a line of three numbers, and as many weights as the second "
+                            "says (was the file cut short?)");
     }
-    if (row.summary.length > 0)
-        return REFUSE(list, row.summary.start.position,
-                      "found a row called '%.*s', which may sum up the others, expected only items "
-                      "(start it with // to have it passed over)",
-                      (int)row.summary.length, row.summary.start.at);
-    if (choice->gap.line)
-        return REFUSE(list, choice->gap, "found an empty cell, expected a whole number");
-    struct scanner number = row.picked.start;
-    TRY(take_number(list, &number));
-    return number.at == row.picked.start.at + row.picked.length
-               ? HT_OK
-               : SCANNER_EXPECTED(&row.picked.start, "one whole number in the cell");
+    if (estimate(top) != (double)total)
+        return REFUSE(
+            list, top->position,
+            "found %zu instances, expected %.0f as this line says (was the file cut short?)", total,
+            estimate(top));
+    if (!chosen || (!wanted && total > 1))
+        return REFUSE(list, top->position,
+                      "found %zu instances in OR-Library's layout, '%.*s' to '%.*s', %s%.80s; pick "
+                      "one with " OPTION_SET("instance", "NAME") " or " OPTION_SET("instance", "N"),
+                      total, (int)top[1].length, top[1].at, (int)name->length, name->at,
+                      wanted ? "and none is " : "expected one", wanted ? wanted : "");
+    return read_weights(list, chosen);
 }
 
-ht_status list_read_column(struct number_list *list, struct scanner *scanner) {
-    const size_t number =
-        list->column[strspn(list->column, DIGITS)] ? 0 : strtoul(list->column, NULL, 10);
-    struct column_choice choice = {0};
-    for (; *scanner->at; scanner_skip_line(scanner), scanner_advance(scanner)) {
-        struct scanner ahead = *scanner;
-        list_skip_separators(&ahead);
-        if (scanner_at_line_end(&ahead))
-            continue;
-        /* Within the table, T may be the name of an item. */
-        if (list_take_target_word(&ahead) &&
-            (!choice.delimiter || !strpbrk(ahead.at + strcspn(ahead.at, "\n"), DIGITS))) {
-            TRY(take_target(list, &ahead));
-            continue;
-        }
-        if (!choice.delimiter && number > 0)
-            look_for_row(cell_line_at(*scanner), number - 1, &choice);
-        if (choice.delimiter)
-            TRY(read_row(list, *scanner, &choice));
-        else if (!ARRAY_PUSH(&list->headings, *scanner))
-            return FAIL_NO_MEMORY(scanner->error);
-        else if (number == 0)
-            TRY(look_for_heading(list, cell_line_at(*scanner), &choice));
+/* BPPLIB: the number of rows, the capacity, and then rows of a weight and perhaps of how many items
+ * have it. */
+
+/* The width of those rows, or 0 for another layout. */
+static size_t bpplib_width(const struct list_word *top, size_t count) {
+    if (count < 4 || top[1].left != 1)
+        return 0;
+    if (top->left == 1 && top[2].left == 2)
+        return 2;
+    const double announced = estimate(top);
+    const double capacity = estimate(top + 1);
+    if (announced == (double)(count - 2))
+        return capacity > largest(top + 2, count - 2) || count % 3 == 2;
+    /* One that was cut short: triplets weigh less than half the capacity, and a size is seldom
+     * twice all the others. */
+    return has_rows_of(top + 2, 1) && count >= 6 && announced + 3 >= (double)count &&
+           capacity >= 2 * largest(top + 2, count - 2) &&
+           (announced < capacity || fmod(announced, 3) == 0);
+}
+
+static ht_status read_bpplib(struct number_list *list, const struct list_word *top, size_t width) {
+    const size_t count = words_from(list, top);
+    const size_t rows = (count - 2) / width;
+    if (estimate(top) != (double)rows || (width == 2 && !has_rows_of(top + 2, 2)))
+        return REFUSE(list, top->position,
+                      "this looks like BPPLIB's count and capacity above %zu whole rows, expected "
+                      "%.0f (was the file cut short?)" ALL_ARE_SIZES,
+                      rows, estimate(top));
+    if (width == 1 && count % 3 == 0)
+        return REFUSE(list, top->position,
+                      "this fits two layouts: %zu sizes, or BPPLIB's count and capacity above %zu "
+                      "items, which is no multiple of 3" ALL_ARE_SIZES,
+                      count, rows);
+    double items = 0;
+    for (const struct list_word *row = top + 2; row->left; row += width) {
+        /* The target is not yet read, so it can hold a count. */
+        TRY(read_number(list, row + width - 1, &list->target));
+        const double copies = width == 1 ? 1 : big_estimate(list->target.value);
+        items += copies;
+        TRY(limits_check_size(list->limits, items * (BYTES_FOR_AN_ITEM + row->length),
+                              "a list of so many items", list->start.error));
+        while ((double)list->numbers.count < items)
+            TRY(add_number(list, row));
     }
-    if (!choice.delimiter)
-        return REFUSE(list, list->start.position,
-                      "found no column '%.80s', expected a heading or a number from 1",
-                      list->column);
-    snprintf(list->note, sizeof list->note, "read column %zu of %zu%s", choice.index + 1,
-             choice.width, choice.gap.line ? ", which ends in empty cells" : "");
-    return list->numbers.count > 0 ? refuse_totals(list, 1) : HT_OK;
+    TRY(read_number(list, top + 1, &list->target));
+    snprintf(list->note, sizeof list->note,
+             "read in BPPLIB's layout: %zu items, and the capacity %s as the target",
+             list->numbers.count, big_text(list->target.value).text);
+    return HT_OK;
 }
 
-/* Plain lists. */
+/* A plain list. */
 
-static ht_status refuse_row(struct scanner line) {
-    list_skip_separators(&line);
-    return SCANNER_EXPECTED(&line, "a whole number: this line looks like a row of data, so it is "
-                                   "not taken for a heading (start a title with //)");
-}
-
-/* Whether words and then three or more numbers are the list itself, as in `a = [4, 4, 5]`. */
-static bool is_labelled_list(const struct line_words *line) {
-    struct scanner below = line->end;
-    scanner_skip_line(&below);
-    const char *after = line->label.start.at + line->label.length;
-    return line->last_numbers >= 3 && line->numbers - line->last_numbers < 3 &&
-           (cell_is_one_of(line->label, "numbers sizes values weights items are a x") ||
-            after + strcspn(after, "=[{(") < line->data.at || !list_skip_empty_lines(&below) ||
-            (list_take_line(&below, 1) && !*below.at) ||
-            (!line->is_dated && !at_number(&below) && read_words(below).last_numbers >= 3));
-}
-
-/* Passes over titles and headings, but not over a line that could be a row with a bad cell. */
-static ht_status skip_headings(struct number_list *list, struct scanner *scanner) {
-    while (list_skip_empty_lines(scanner) &&
-           (!at_number(scanner) || scanner_at_word(scanner, "3-partition"))) {
-        if (list_take_target_word(scanner)) {
-            TRY(take_target(list, scanner));
+/* Words before three numbers may be a label, a title or a bad cell. They are a label if they end
+ * like one, as in `a = [`, or if no other list follows. A title may hold a date. */
+static ht_status skip_headings(struct number_list *list, const struct list_word **top) {
+    const struct list_word *line = list->words.items;
+    for (; line->left && (!at_number(line->at) || is_one_of(line, "3-partition"));
+         list->heading = line, line += line->left) {
+        const struct list_word *below = line + line->left;
+        const size_t numbers = last_numbers(line);
+        if (is_spoilt(line))
+            return expected(list, line, LIKE_A_ROW);
+        if (numbers < 3)
             continue;
-        }
-        struct scanner start = *scanner;
-        const struct line_words line = read_words(start);
-        if (!line.has_spoilt && is_labelled_list(&line)) {
+        const struct list_word *label = below - numbers - 1;
+        const double most = largest(label + 1, numbers);
+        const bool is_date = numbers == 3 && most >= 1900 && most < 2100;
+        if (!is_date && !at_number(below->at) && last_numbers(below) >= 3)
+            return REFUSE(list, below->position,
+                          "found a second list with a label, expected only one: in 3-Partition any "
+                          "three numbers may form a triple, and taking one from each of three "
+                          "separate lists is another problem (numerical 3-dimensional matching)");
+        const bool is_label = is_one_of(label, "numbers sizes values weights items are a x") ||
+                              label->at + strcspn(label->at, "=[{(") < label[1].at ||
+                              words_from(list, below) <= 1;
+        if (is_label && !is_spoilt(label) &&
+            (label == line || !label[-1].is_number || !label[-2].is_number)) {
             snprintf(list->note, sizeof list->note, "passed over the label '%.*s'",
-                     (int)(line.label.start.at + line.label.length - start.at), start.at);
-            *scanner = line.data;
-            return HT_OK;
+                     (int)(label->at + label->length - line->at), line->at);
+            line = label + 1;
+            break;
         }
-        if (line.has_spoilt || (line.numbers >= 3 && !line.is_dated &&
-                                (line.numbers > line.words || line.last_numbers >= 3)))
-            return refuse_row(start);
-        for (; start.at > list->start.at && is_separator(start.at[-1]); start.position.column--)
-            start.at--;
-        if (!ARRAY_PUSH(&list->headings, start))
-            return FAIL_NO_MEMORY(scanner->error);
-        *scanner = line.end;
+        if (!is_date)
+            return expected(list, line, LIKE_A_ROW);
     }
-    if (list->headings.count == 0)
+    *top = line;
+    return HT_OK;
+}
+
+/* Such as a, b, c, or Size 1, Size 2: headings that differ only in a count or a running letter. */
+static bool is_series(const struct list_word *line) {
+    const size_t step = line->left / cells_of(line);
+    for (const struct list_word *word = line + step; word < line + line->left; word++) {
+        const struct list_word *before = word - step;
+        size_t same = 0;
+        while (same < word->length && word->at[same] == before->at[same])
+            same++;
+        const bool follows = same + 1 == word->length && word->at[same] == before->at[same] + 1;
+        if (!follows && same + strspn(word->at + same, DIGITS) < word->length)
+            return false;
+    }
+    return step > 0;
+}
+
+/* The line just above the numbers may be a row with a bad cell, a label with the first number of a
+ * column that ends in a target, or the headings of columns that hold different things. */
+static ht_status check_heading(const struct number_list *list, const struct list_word *top,
+                               bool are_all_sizes) {
+    const struct list_word *line = list->heading;
+    const size_t count = list->numbers.count;
+    const bool is_spaced = line->delimiter == ' ';
+    if (top->left == 1 && count % 3 == 0 && last_numbers(line) == 1 && !at_number(top[-2].at) &&
+        !list->target.position.line && top[-2].at + strcspn(top[-2].at, ":=") < top[-1].at &&
+        largest(top, count - 1) < estimate(top + count - 1))
+        return expected(list, line, LIKE_A_ROW);
+    size_t numbers = 0;
+    for (const struct list_word *word = line; word < top; word++)
+        numbers += (word->is_number || is_spoilt(word)) && fills_cell(line, word);
+    if (top->left == 1 || cells_of(line) != top->left)
         return HT_OK;
-    const struct cell_line heading = cell_line_at(list->headings.items[list->headings.count - 1]);
-    const struct row_cells cells = read_cells(heading, 0);
-    const bool is_like_row = cells.width == read_words(*scanner).numbers &&
-                             cells.numbers > (heading.delimiter == ' ' ? cells.width / 2 : 0);
-    return is_like_row ? refuse_row(heading.scanner) : HT_OK;
+    if (numbers > (is_spaced ? top->left / 2 : 0))
+        return expected(list, line, LIKE_A_ROW);
+    const bool is_title = is_spaced && (numbers > 0 || !strchr(" \t", top->delimiter));
+    int length = 0;
+    const char *text = list_line(list, line, &length);
+    return is_title || are_all_sizes || is_series(line)
+               ? HT_OK
+               : REFUSE(list, line->position,
+                        "found the columns '%.*s', which may not all hold sizes" PICK_ONE, length,
+                        text);
+}
+
+/* The one character between a word and the one before it, or '\0'. */
+static char gap_before(const struct list_word *word) {
+    if (word[-1].at + word[-1].length + 1 == word->at)
+        return word->at[-1];
+    return '\0';
 }
 
 /* 1,234 2,345 3,456 may be three numbers or six, and no one writes 50 as 050 in 1,050. Rows such as
  * 250,300,450 are taken for triples. */
-static const struct listed_number *find_thousands(const struct number_list *list, char separator) {
-    const struct listed_number *numbers = list->numbers.items;
-    const size_t count = list->numbers.count;
-    const struct listed_number *suspect = NULL;
-    size_t joined = count;
+static const struct list_word *find_thousands(const struct list_word *top, size_t count, char gap) {
+    const struct list_word *suspect = NULL;
     bool parts_numbers = false;
-    for (size_t i = 1; i < count; i++) {
-        if (numbers[i].separator != separator)
+    for (const struct list_word *word = top + 1; word->left; word++) {
+        if (gap_before(word) != gap)
             continue;
-        const bool could_join = numbers[i].digits == 3 && numbers[i - 1].digits <= 3;
-        const bool is_pair = i + 1 == count || numbers[i + 1].separator != separator;
-        if (could_join && numbers[i].leading_zero && numbers[i - 1].digits < 3)
-            return &numbers[i - 1];
+        const bool could_join = strspn(word->at, DIGITS) == 3 && word[-1].length <= 3;
+        const bool is_second = word == top + 1 || gap_before(word - 1) != gap;
+        if (could_join && *word->at == '0' && word[-1].length < 3)
+            return word - 1;
         parts_numbers |= !could_join;
-        joined--;
-        if (!suspect && numbers[i - 1].separator != separator &&
-            (is_pair || numbers[i - 1].digits < 3))
-            suspect = &numbers[i - 1];
+        count--;
+        if (!suspect && is_second &&
+            (word[-1].length < 3 || !word[1].left || gap_before(word + 1) != gap))
+            suspect = word - 1;
     }
-    return !parts_numbers && joined >= 3 && joined % 3 != 2 ? suspect : NULL;
+    return !parts_numbers && count >= 3 && count % 3 != 2 ? suspect : NULL;
 }
 
 /* Refuses digits that could as well be other numbers. */
-static ht_status check_digits(const struct number_list *list) {
-    const struct listed_number *numbers = list->numbers.items;
-    const size_t count = list->numbers.count;
-    for (const char *separator = ", '"; *separator; separator++)
-        if (find_thousands(list, *separator))
-            return REFUSE(list, find_thousands(list, *separator)->position,
+static ht_status check_digits(const struct number_list *list, const struct list_word *top) {
+    for (const char *gap = ", '"; *gap; gap++) {
+        const struct list_word *word = find_thousands(top, list->numbers.count, *gap);
+        if (word)
+            return REFUSE(list, word->position,
                           "the '%c' after this number may be a thousands separator; expected "
                           "digits alone, with '; ' between numbers",
-                          *separator);
-    bool has_decimal_commas = count >= 6 && count % 2 == 0;
-    for (size_t i = 1; i < count; i++) {
-        has_decimal_commas &= i % 2 == 0
-                                  ? numbers[i].separator != ','
-                                  : numbers[i].separator == ',' && mpz_sgn(numbers[i].value) == 0;
-        if (!list->unary && numbers[i - 1].digits == 0 &&
-            mpz_cmp_ui(numbers[i - 1].value, 1) == 0 && numbers[i].digits > 0 &&
-            mpz_sgn(numbers[i].value) > 0)
-            return REFUSE(list, numbers[i - 1].position,
+                          *gap);
+    }
+    for (const struct list_word *word = top; word->left && !list->unary; word++)
+        if (is_one_of(word, "|") && estimate(word + 1) > 0)
+            return REFUSE(list, word->position,
                           "this '|' may be 1 in unary or the edge of a table, expected spaces, "
                           "commas or semicolons between numbers");
-    }
-    return has_decimal_commas ? REFUSE(list, numbers->position,
-                                       "the ',' after this number looks like a decimal comma, "
-                                       "expected whole numbers in digits alone")
-                              : HT_OK;
+    return HT_OK;
 }
 
-/* Such as a, b, c, or Size 1, Size 2, Size 3: each heading differs from the last only at its end.
- */
-static bool is_series(struct cell_line line) {
-    struct list_cell before = {line.scanner, 0};
-    struct list_cell cell;
-    for (size_t i = 0; next_cell(&line, &cell) && (i == 0 || cell.length > 0); i++, before = cell) {
-        size_t same = 0;
-        while (same < cell.length && same < before.length &&
-               cell.start.at[same] == before.start.at[same])
-            same++;
-        const bool follows =
-            same + 1 == cell.length && cell.start.at[same] == before.start.at[same] + 1;
-        if (i > 0 && !follows &&
-            !(same > 0 && same + strspn(cell.start.at + same, DIGITS) >= cell.length))
-            return false;
-    }
-    return true;
+/* Refuses columns that may hold something else than sizes. */
+static ht_status check_columns(const struct number_list *list, const struct list_word *top) {
+    const size_t count = list->numbers.count;
+    const size_t width = top->left;
+    const size_t rows = has_rows_of(top, width) ? count / width : 0;
+    bool counts_up = width > 1 && rows >= (width == 2 || (width > 3 && estimate(top) <= 1) ? 3
+                                           : estimate(top) <= 1                            ? 4
+                                                                                           : 6);
+    for (size_t y = 1; y < rows; y++)
+        counts_up &= estimate(top + y * width) == estimate(top) + (double)y;
+    if (counts_up)
+        return REFUSE(list, top->position,
+                      "the first of %zu columns looks like row numbers" PICK_ONE, width);
+    bool are_pairs = count >= 6 && count % 2 == 0;
+    for (size_t i = 1; i < count; i++)
+        are_pairs &= (gap_before(top + i) == ',') == (i % 2 == 1);
+    if (are_pairs || (width == 2 && rows >= 3))
+        return REFUSE(list, top->position,
+                      "found pairs of numbers, such as weights with counts or numbers with a "
+                      "decimal comma" PICK_ONE);
+    return rows > 0 ? refuse_totals(list, width) : HT_OK;
 }
 
-/* All cells of a table are read only if nothing suggests that a column holds something else. */
-static ht_status check_columns(const struct number_list *list, size_t width, bool is_table) {
+/* Refuses two or three numbers above and below the list that only tell of it: how many items or
+ * triples it has, and its target or its sum. */
+static ht_status refuse_header(const struct number_list *list, const struct list_word *top) {
     const struct listed_number *numbers = list->numbers.items;
-    const size_t rows = list->numbers.count / width;
-    mpz_t sum;
-    mpz_init(sum);
-    for (size_t x = 0; x < width; x++)
-        mpz_add(sum, sum, numbers[x].value);
-    bool are_triples = is_table && width == 3 && rows > 1;
-    const uint64_t first = (uint64_t)big_clamp(numbers[0].value, INT64_MAX);
-    bool counts_up = is_table && rows >= (first % 100 > 1 ? 6 : width == 2 ? 3 : 4);
-    for (size_t y = 1; is_table && y < rows; y++) {
-        are_triples = are_triples && sums_to(list, 3 * y, 3, 1, sum, 1);
-        counts_up &= mpz_cmp_ui(numbers[y * width].value, first + y) == 0;
-    }
-    mpz_clear(sum);
-    if (are_triples)
+    const size_t extras = list->numbers.count % 3 == 2 ? 2 : 3;
+    const size_t items = list->numbers.count - extras;
+    /* One line has no header, and neither has 3 3 3 above 1 1 1. */
+    if (list->numbers.count < 5 || items % 3 != 0 || top->left == list->numbers.count ||
+        (items == 3 && has_rows_of(top, 3)))
         return HT_OK;
-    if (list->headings.count > 0) {
-        const struct cell_line heading =
-            cell_line_at(list->headings.items[list->headings.count - 1]);
-        struct scanner row = heading.scanner;
-        while (row.position.line < numbers->position.line)
-            scanner_advance(&row);
-        const char delimiter = cell_line_at(row).delimiter;
-        const struct row_cells cells = read_cells(heading, 0);
-        const bool is_title = heading.delimiter == ' ' && strcspn(heading.scanner.at, DIGITS) <
-                                                              strcspn(heading.scanner.at, "\n");
-        const bool is_parted_alike = delimiter == heading.delimiter ||
-                                     (strchr(" \t", delimiter) && strchr(" \t", heading.delimiter));
-        if (cells.width == width && !is_title && is_parted_alike && !is_series(heading))
-            return REFUSE(list, heading.scanner.position,
-                          "found the columns '%.*s', which may not all hold sizes, expected one "
-                          "column" PICK_ONE,
-                          (int)strcspn(heading.scanner.at, "\n"), heading.scanner.at);
+    for (size_t above = 1; above <= extras; above++) {
+        size_t counts = 0;
+        size_t sums = 0;
+        for (size_t i = 0; i < extras; i++) {
+            mpz_srcptr value = numbers[i < above ? i : items + i].value;
+            if (sums_to(list, above, items, 1, value, items / 3) ||
+                sums_to(list, above, items, 1, value, 1))
+                sums++;
+            else
+                counts += mpz_cmp_ui(value, items) == 0 || mpz_cmp_ui(value, items / 3) == 0;
+        }
+        /* A target that stands twice need not even fit. */
+        const bool is_repeated = extras == 3 && top->left == 2 && top[items + 1].left == 1 &&
+                                 top[2].left != 2 && above == 2 &&
+                                 mpz_cmp(numbers[1].value, numbers[items + 2].value) == 0;
+        if (counts > 0 && ((sums > 0 && counts + sums == extras) || is_repeated))
+            return REFUSE(list, numbers->position,
+                          "this looks like a header, with the count and the target of %zu numbers, "
+                          "expected only those and perhaps a line such as T=13" ALL_ARE_SIZES,
+                          items);
     }
-    return counts_up ? REFUSE(list, numbers->position,
-                              "the first of %zu columns looks like row numbers, expected one "
-                              "column" PICK_ONE,
-                              width)
-                     : HT_OK;
+    return HT_OK;
 }
 
 /* Of 3s + 1 numbers, one that is alone on the first or the last line is the target. */
-static ht_status take_lone_target(struct number_list *list) {
+static ht_status take_lone_target(struct number_list *list, const struct list_word *top) {
     struct listed_number *numbers = list->numbers.items;
     const size_t last = list->numbers.count - 1;
-    const bool first_alone = list_row_width(list, 0) == 1;
-    const bool last_alone = list_row_width(list, last - 1) == 1;
+    const bool first_alone = top->left == 1;
+    const bool last_alone = top[last - 1].left == 1;
     const bool first_fits = first_alone && sums_to(list, 1, last, 1, numbers[0].value, last / 3);
     const bool last_fits = last_alone && sums_to(list, 0, last, 1, numbers[last].value, last / 3);
     if (first_fits && last_fits)
@@ -643,47 +714,70 @@ static ht_status take_lone_target(struct number_list *list) {
     return HT_OK;
 }
 
-ht_status list_read_plain(struct number_list *list, struct scanner *scanner) {
-    TRY(skip_headings(list, scanner));
-    TRY(list_take_numbers(list, scanner, false));
-    return check_digits(list);
+static bool are_rows_of_equal_triples(const struct number_list *list, const struct list_word *top) {
+    mpz_t sum;
+    mpz_init(sum);
+    bool are_equal = list->numbers.count > 3 && has_rows_of(top, 3);
+    for (size_t i = 0; are_equal && i < 3; i++)
+        mpz_add(sum, sum, list->numbers.items[i].value);
+    for (size_t i = 3; are_equal && i < list->numbers.count; i += 3)
+        are_equal = sums_to(list, i, 3, 1, sum, 1);
+    mpz_clear(sum);
+    return are_equal;
 }
 
-/* `sizes: 4` above a column is a heading, unless the last number is the target or the total of a
- * list that starts with that 4. */
-static ht_status check_heading_number(const struct number_list *list) {
-    const struct scanner heading = list->headings.items[list->headings.count - 1];
-    struct line_words line = read_words(heading);
-    const size_t last = list->numbers.count - 1;
-    mpz_t first;
-    mpz_t rest;
-    mpz_inits(first, rest, NULL);
-    line.data.error = NULL;
-    bool is_item = false;
-    if (line.last_numbers == 1 && scanner_big(&line.data, "", first) == HT_OK) {
-        const size_t multiples[] = {1, list->numbers.count / 3};
-        for (size_t i = 0; i < COUNT_OF(multiples); i++) {
-            mpz_mul_ui(rest, list->numbers.items[last].value, multiples[i]);
-            mpz_sub(rest, rest, first);
-            is_item |= sums_to(list, 0, last, 1, rest, 1);
-        }
-    }
-    mpz_clears(first, rest, NULL);
-    return is_item && !list->target.position.line ? refuse_row(heading) : HT_OK;
-}
-
-ht_status list_settle_plain(struct number_list *list) {
+static ht_status read_list(struct number_list *list, const struct list_word *top) {
+    for (const struct list_word *word = top; word->left; word++)
+        TRY(add_number(list, word));
     const size_t count = list->numbers.count;
-    if (count > 0 && !list->column) {
-        const size_t width = list_row_width(list, 0);
-        const bool is_table = list_has_rows_of(list, 0, width);
-        if (width > 1)
-            TRY(check_columns(list, width, is_table));
-        if (is_table)
-            TRY(refuse_totals(list, width));
-        if (count % 3 == 0 && list->headings.count > 0 && list_row_width(list, count - 2) == 1)
-            TRY(check_heading_number(list));
+    if (count == 0)
+        return HT_OK;
+    TRY(check_digits(list, top));
+    const bool are_all_sizes = list->column || are_rows_of_equal_triples(list, top);
+    if (list->heading && !*list->note)
+        TRY(check_heading(list, top, are_all_sizes));
+    if (!are_all_sizes) {
+        TRY(refuse_header(list, top));
+        TRY(check_columns(list, top));
     }
-    return count > 3 && count % 3 == 1 && !list->target.position.line ? take_lone_target(list)
+    return count > 3 && count % 3 == 1 && !list->target.position.line ? take_lone_target(list, top)
                                                                       : HT_OK;
+}
+
+static ht_status read_3p(struct number_list *list) {
+    const struct list_word *word = list->words.items;
+    if (picks_column(list))
+        return REFUSE(list, list->start.position,
+                      "found a .3p file, expected a table to pick a column from");
+    for (; word->left && !is_one_of(word, "end"); word++)
+        if (!is_one_of(word, "numbers"))
+            TRY(add_number(list, word));
+    struct scanner end = scanner_of(list, word);
+    return scanner_file_end(&end);
+}
+
+ht_status list_read(struct number_list *list) {
+    struct scanner scanner = list->start;
+    scanner_skip_blank(&scanner);
+    const bool is_3p = scanner_at_word(&scanner, "hardtris");
+    if (is_3p)
+        TRY(scanner_file_start(&scanner, "3partition", INSTANCE_VERSION));
+    TRY(split_text(list, is_3p ? scanner : list->start));
+    const struct list_word *top = list->words.items;
+    if (!is_3p && !picks_column(list))
+        TRY(skip_headings(list, &top));
+    const bool may_have_bins =
+        !is_3p && !list->column && !list->unary && !list->target.position.line && !*list->note;
+    if (may_have_bins && is_or_library(top) && top->left == 1)
+        return read_or_library(list, top);
+    if (list->instance && strcmp(list->instance, "1") != 0)
+        return REFUSE(list, top->position,
+                      "found one instance, expected a whole OR-Library file to pick '%.80s' from",
+                      list->instance);
+    if (is_3p || picks_column(list))
+        return is_3p ? read_3p(list) : read_column(list);
+    if (may_have_bins && is_or_library(top))
+        return read_weights(list, top);
+    const size_t width = may_have_bins ? bpplib_width(top, words_from(list, top)) : 0;
+    return width > 0 ? read_bpplib(list, top, width) : read_list(list, top);
 }

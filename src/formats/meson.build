@@ -1,5 +1,4 @@
 library_sources += files(
-  'bin_packing.c',
   'bitmap.c',
   'certificate_file.c',
   'fumen.c',

@@ -51,8 +51,8 @@ class Numbers(CommandTest):
         self.assertIn("meta numbers 4 4 5 4 4 5 4 4 5\n", self.hardtris("reduce", FILES / "ids.csv", "--column", 2).stdout)
 
     def test_titles_labels_and_headings(self):
-        for text in ("The numbers are 4 4 5 3 4 6", "numbers: 4 4 5\n3 4 6", "mine = [4, 4, 5,\n 3, 4, 6]", "mine: 4 4 5 3 4 6\n13", "Instance 7\n4 4\n5 3\n4 6", "Item sizes\n4,4\n5,3\n4,6", "easy, mine\n4 4\n5 3\n4 6",
-                     "Saved 2026-12-25 10:30\n" + COLUMN, "Date: 25 12 2026\nsize\n" + COLUMN, "n = 6, s = 2, T = 13\n4 4 5 3 4 6", "a,b\n4,4\n5,3\n4,6",
+        for text in ("The numbers are 4 4 5 3 4 6", "numbers: 4 4 5\n3 4 6", "mine = [4, 4, 5,\n 3, 4, 6]", "mine: 4 4 5 3 4 6\n13", "Test case 7\n4 4 5\n3 4 6",
+                     "Saved 2026-12-25 10:30\n" + COLUMN, "Date: 25 12 2026\nsize\n" + COLUMN, "n = 6, s = 2, T = 13\n4 4 5 3 4 6", "a,b,c,d,e,f\n4,4,5,3,4,6",
                      "small,medium,large\n4,4,5\n3,4,6", "item 1;item 2;item 3\n4;4;5\n3;4;6", "Instance 7,,\nx,y,z\n4,4,5\n3,4,6", "Size 1 Size 2 Size 3\n4 4 5\n3 4 6",
                      "a = 4 4 5 3 4 6, T = 13", "6 13\n4 4 5 3 4 6", "t6\n13 6 2\n" + COLUMN):
             read, notes = self.read(text)
@@ -67,7 +67,8 @@ class Numbers(CommandTest):
             for column in ("net size", 3):
                 self.assertEqual(self.read("Stock of 25 12 2026\nT=13\n\n" + "\n".join(lines), "--column", column)[0], SIX, (lines, column))
         self.assertEqual(self.read("1 4\n2 4\n3 5\n// Total 13\n", "--column", 2)[0], [4, 4, 5])
-        self.assertEqual(self.read("1 4\n2 4\n3 5\n", "--column", 2)[0], [4, 4, 5])
+        self.assertEqual(self.read("name,size\nR&amp;D,4\nT,4\nU,5\n", "--column", 2)[0], [4, 4, 5])
+        self.assertEqual(self.read("Net size\n4\n4\n5\n", "--column", "net size")[0], [4, 4, 5])
         self.assertEqual(self.read("1 4\n2 4\n3 6\n", "--column", "all")[0], [1, 4, 2, 4, 3, 6])
         self.assertEqual(self.read("a,b\n1,4\n2,4\n3,5\n4,\n", "--column", "b")[0], [4, 4, 5])
 
@@ -79,16 +80,28 @@ class Numbers(CommandTest):
                 ("item,size\na,4\nb,4\nc,5\nd,4\ne,5\nGesamt,22", "7:8", "sum of the others", "--column", "size"),
                 ("List: 4\n4\n5\n13", "1:1", "row of data"), ("size\n4\n4\n5\n4\n5\n22", "7:1", "sum of the others"), ("a,b,c\n4,4,5\n3,4,8\n7,8,13", "4:1", "sum of the others"),
                 ("4,4,5,13\n3,4,6,13\n4,5,4,13", "1:7", "column is the sum"), (COLUMN + "Summe 26", "7:1", "a total"),
-                ("size,count\n4,4\n5,2\n3,6", "1:1", "--column"), ("id year size\n7 2020 4\n9 2021 5\n8 2020 4", "1:1", "--column"), (",size\n0,4\n1,4\n2,5", "1:1", "--column"),
-                ("101,4\n102,4\n103,5", "1:1", "row numbers"), ("1 4 4\n2 4 5\n3 5 4\n4 4 4", "1:1", "row numbers"), ("2 13\n5 2\n4 4", "1:1", "BPPLIB"),
+                ("size,count\n4,4\n5,2\n3,6", "1:1", "--column"), ("id year size\n7 2020 4\n9 2021 5\n8 2020 4", "1:1", "--column"), (",size\n0,4\n1,4\n2,5", "1:2", "--column"),
+                ("101,4\n102,4\n103,5", "1:1", "row numbers"), ("1 4 4\n2 4 5\n3 5 4\n4 4 4", "1:1", "row numbers"), ("2 13\n5 2\n4 4", "1:1", "pairs.*--column"),
+                ("a,b\n4,4\n5,3\n4,6", "2:1", "pairs"), ("4,5;4,5;5,5", "1:1", "decimal comma"), ("1\nt\n10 3 1\n3.25\n3.25\n3.5", "4:1", "fraction"),
                 ("2\n14\n5 2\n4 4", "2:1", "sum to 26, expected 28"), ("7\n20\n9\n8\n7\n7\n6\n4\n1\n", "1:1", "BPPLIB"),
-                ("a,b\n1,4\n2,\n3,5", "3:3", "empty cell", "--column", "b"), ("a,b\n1,4\n2,4,5\n3,5", "3:1", "3 cells", "--column", "b"),
+                ("a,b\n1,4\n2,\n3,5", "3:1", "empty cell", "--column", "b"), ("a,b\n1,4\n2,4,5\n3,5", "3:1", "3 cells", "--column", "b"),
                 ("a,b\n1,x\n2,4\n3,5\n4,4", "2:3", "whole number", "--column", 2), ("a;b\n1;4,5\n", "2:3", "one whole number", "--column", 2),
                 ("id,size\n1,4\n2,4\n3,5\n4,3\n5,3\nTotal,19", "7:1", "'Total'", "--column", 2), ("4;a\n5;b\n9;SUM:", "3:3", "'SUM'", "--column", 1),
                 ("name,size\na,4\nb,4\nc,5\n", "5:1", "starts with a word.*--column"),
                 ("a,b\n1,4\n", "1:1", "no column 'c'", "--column", "c"), ("a,a\n1,4\n", "1:3", "second column", "--column", "a"), (COLUMN, "1:1", "one instance", "--instance", 2)):
             self.assertRegex(self.hardtris("partition", "-", *options, stdin=text, code=2).stderr, f"^<stdin>:{place}: .*{cause}", text)
         self.assertIn("memory limit", self.hardtris("partition", "-", stdin=f"1\n3\n1 {3 * 10**20}\n", code=3).stderr)
+
+    def test_a_header_is_never_read_as_sizes(self):
+        for above in ("2 13", "13 2", "6 13", "2\n13", "2, 13"):
+            for numbers in ("4 4 5 3 4 6\n", "4 4 5\n3 4 6\n", COLUMN):
+                for below in ("13", "26"):
+                    text = f"{above}\n{numbers}{below}\n"
+                    self.assertRegex(self.hardtris("partition", "-", stdin=text, code=2).stderr, "^<stdin>:1:1: .*(header|BPPLIB)", text)
+        for text in ("6 2 13\n4 4 5\n3 4 6", "2 13\n4 4 5 3 4 6", "2 13 4 4 5 3 4 6\n13", "1 13\n4 4 5\n13", "2 12\n4 4 5 3 4 8\n12"):
+            self.assertIn("header", self.hardtris("partition", "-", stdin=text, code=2).stderr, text)
+        self.hardtris("partition", "-", stdin="3 3 3\n1 1 1\n", code=20)
+        self.hardtris("partition", "-", "--column", "all", stdin="2 13\n4 4 5 3 4 6\n13", code=20)
 
     def test_triplets_as_the_libraries_publish_them(self):
         instances = [triplets(seed) for seed in range(20)]
