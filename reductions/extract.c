@@ -27,12 +27,6 @@ static size_t watch(struct extraction *extraction, mpz_srcptr piece) {
     return extraction->watched_count - 1;
 }
 
-/* A row of pieces that goes across the buckets tells nothing. */
-static bool goes_across(const struct syntax *item) {
-    return item->count && formula_uses(item->count, VARIABLE_S) &&
-           !formula_uses(item->count, VARIABLE_A);
-}
-
 /* Moves `piece` from the start of a number to its end. */
 static void watch_number(struct extraction *extraction, const struct syntax *each, size_t number,
                          mpz_ptr piece) {
@@ -43,7 +37,7 @@ static void watch_number(struct extraction *extraction, const struct syntax *eac
     for (size_t i = 0; i < each->items.count; i++, mpz_add(piece, piece, count)) {
         const struct syntax *item = &each->items.items[i];
         reduction_count_pieces(extraction->reduction, item, number, count);
-        if (has_passed_filler || goes_across(item))
+        if (has_passed_filler || syntax_goes_across(item))
             continue;
         has_passed_filler = (item->count && formula_uses(item->count, VARIABLE_A)) ||
                             syntax_body_uses(item, VARIABLE_A);

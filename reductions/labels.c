@@ -13,6 +13,10 @@ static void label_numbers(const struct reduction *reduction, struct parts *parts
         mpz_add(end, end, count);
         big_list_add(&parts->last_pieces, end);
     }
+    for (size_t i = 0; i < each->items.count && syntax_goes_across(&each->items.items[i]); i++) {
+        reduction_count_pieces(reduction, &each->items.items[i], 0, count);
+        mpz_add(parts->pieces_across, parts->pieces_across, count);
+    }
     mpz_clears(count, end, NULL);
 }
 

@@ -37,6 +37,7 @@ library_sources += files(
   'reduce_options.c',
   'reduction.c',
   'reservoir.c',
+  'sketch.c',
 )
 
 construction_files = files(

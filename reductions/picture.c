@@ -2,6 +2,7 @@
 #include "base/options.h"
 #include "reductions/reduction.h"
 #include "render/render.h"
+#include "render/style.h"
 
 #include <hardtris/render.h>
 #include <stdlib.h>
@@ -15,6 +16,8 @@ enum {
     PIECES_AT = COLUMNS_AT + 2,
     PICTURE_NUMBERS = PIECES_AT + 2
 };
+
+enum { MOST_STRIPS = 1000 };
 
 /* A:B, where either may be left out. */
 static ht_status read_range(const ht_options *options, const char *name, uint32_t least,
@@ -44,7 +47,8 @@ static ht_status read_range(const ht_options *options, const char *name, uint32_
 
 static ht_status check_options_apply(const ht_options *options, const struct render_format *format,
                                      ht_error *error) {
-    static const char *const for_figures[] = {"rows", "columns", "no-fold", "bare", "mark-last"};
+    static const char *const for_figures[] = {"rows",   "columns", "no-fold",
+                                              "strips", "bare",    "mark-last"};
     for (size_t i = 0; format->write_replay && i < COUNT_OF(for_figures); i++)
         if (named_text(options, for_figures[i]))
             return FAIL(error, HT_BAD_INPUT, OPTION("%s") " is for still pictures, not for %s",
@@ -72,6 +76,9 @@ static ht_status read_request(const ht_options *options, mpz_ptr numbers,
         TRY(named_big(options, "step", numbers + STEP_AT, error));
         request->step = numbers + STEP_AT;
     }
+    int64_t strips = 0;
+    TRY(named_integer(options, "strips", 1, MOST_STRIPS, &strips, error));
+    request->strips = (size_t)strips;
     TRY(named_flag(options, "no-fold", &request->unfolded, error));
     TRY(named_flag(options, "mark-last", &request->marks_last, error));
     TRY(named_flag(options, "bare", &request->bare, error));
@@ -81,14 +88,45 @@ static ht_status read_request(const ht_options *options, mpz_ptr numbers,
     return read_range(options, "pieces", 1, numbers + PIECES_AT, &request->pieces, error);
 }
 
-ht_status ht_render(const ht_game *game, const ht_certificate *play, const ht_options *options,
-                    const ht_limits *limits, FILE *stream, ht_error *error) {
+static ht_status read_format(const ht_options *options, const struct render_format **format,
+                             ht_error *error) {
     TRY(options_check(options, JOB_RENDER, error));
     const char *name = named_text(options, "format");
-    const struct render_format *format = render_format_named(name ? name : "svg");
-    if (!format)
+    *format = render_format_named(name ? name : "svg");
+    if (!*format)
         return FAIL(error, HT_BAD_INPUT,
                     OPTION("format") " is '%.80s', expected " RENDER_FORMAT_CHOICES, name);
+    return HT_OK;
+}
+
+ht_status construction_render(const struct construction *construction, const ht_options *options,
+                              FILE *stream, ht_error *error) {
+    const struct render_format *format = NULL;
+    TRY(read_format(options, &format, error));
+    if (!format->write_figure)
+        return FAIL(error, HT_BAD_INPUT,
+                    "%s is a construction, and a replay needs a game: reduce some numbers with it",
+                    construction->name);
+    for (size_t i = 0; options && i < options->count; i++) {
+        const char *name = options->items[i].name;
+        if (options->items[i].value && strcmp(name, "format") != 0 && strcmp(name, "bare") != 0)
+            return FAIL(error, HT_BAD_INPUT, OPTION("%s") " is for games, and %s is a construction",
+                        name, construction->name);
+    }
+    bool bare = false;
+    TRY(named_flag(options, "bare", &bare, error));
+    struct drawing drawing = {.title = title_of_file(construction->name)};
+    ht_status status = construction_draw(construction, bare, &drawing, error);
+    if (status == HT_OK)
+        status = format->write_figure(&drawing, stream, error);
+    drawing_release(&drawing);
+    return status;
+}
+
+ht_status ht_render(const ht_game *game, const ht_certificate *play, const ht_options *options,
+                    const ht_limits *limits, FILE *stream, ht_error *error) {
+    const struct render_format *format = NULL;
+    TRY(read_format(options, &format, error));
     TRY(check_options_apply(options, format, error));
     mpz_ptr numbers = big_array_new(PICTURE_NUMBERS);
     if (!numbers)

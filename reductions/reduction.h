@@ -28,6 +28,13 @@ ht_status reduction_build(const struct reduction *reduction, ht_game **game, ht_
 void reduction_count_pieces(const struct reduction *reduction, const struct syntax *item,
                             size_t number, mpz_ptr count);
 
+/* Whether an item of `each` is a row of pieces across the buckets, which tells nothing of where the
+ * number goes. */
+static inline bool syntax_goes_across(const struct syntax *item) {
+    return item->count && formula_uses(item->count, VARIABLE_S) &&
+           !formula_uses(item->count, VARIABLE_A);
+}
+
 /* The queue's first `each`, and how many pieces come before it. */
 const struct syntax *reduction_find_numbers(const struct reduction *reduction, mpz_ptr before);
 
@@ -130,5 +137,17 @@ const char *reduce_option_name(size_t index);
 /* Draws any game, and a reduced one with its labels. */
 ht_status render_labelled(const struct render_request *request, const struct render_format *format,
                           FILE *stream, ht_error *error);
+
+/* The construction itself, with one round of each repeat. `bare` leaves out the rules and pieces.
+ */
+struct terminal;
+ht_status construction_draw(const struct construction *construction, bool bare,
+                            struct drawing *drawing, ht_error *error);
+ht_status construction_show(const struct construction *construction,
+                            const struct terminal *terminal, ht_error *error);
+
+/* Writes that figure. Of the options of ht_render it takes `format` and `bare`. */
+ht_status construction_render(const struct construction *construction, const ht_options *options,
+                              FILE *stream, ht_error *error);
 
 #endif

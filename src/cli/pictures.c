@@ -1,14 +1,71 @@
 /* The commands that draw. */
 #include "cli/command.h"
+#include "reductions/reduction.h"
 #include "render/render.h"
 #include "render/terminal.h"
 
 #include <hardtris/render.h>
 #include <string.h>
+#include <unistd.h>
+
+/* What there is to draw: a construction, or a game with or without a play. */
+struct subject {
+    struct construction *construction;
+    ht_game *game;
+    ht_certificate *play;
+};
+
+static bool starts_as_construction(const struct text *text) {
+    ht_error ignored;
+    struct scanner scanner = scanner_start(text, &ignored);
+    scanner_skip_blank(&scanner);
+    if (!scanner_take_word(&scanner, "hardtris"))
+        return false;
+    scanner_skip_spaces(&scanner);
+    return scanner_at_word(&scanner, "construction");
+}
+
+/* A file comes before a built-in construction of its name. */
+static ht_status read_subject(const struct invocation *call, struct subject *subject) {
+    const char *path = call->operands[0];
+    if (builtin_construction_named(path) && access(path, F_OK) != 0) {
+        TRY(construction_load(path, NULL, call->limits, &subject->construction, call->error));
+    } else {
+        struct text text;
+        TRY(text_read(path, call->limits, &text, call->error));
+        const ht_status status =
+            starts_as_construction(&text)
+                ? construction_parse(text.bytes, text.size, text.name, NULL, &subject->construction,
+                                     call->error)
+                : ht_game_parse(text.bytes, text.size, text.name, &subject->game, call->error);
+        text_release(&text);
+        TRY(status);
+    }
+    if (call->operand_count == 1)
+        return HT_OK;
+    if (subject->construction)
+        return USAGE_ERROR(call, "%.200s is a construction, and a certificate needs its game",
+                           path);
+    return ht_certificate_read(call->operands[1], call->limits, &subject->play, call->error);
+}
+
+static ht_status with_subject(struct invocation *call,
+                              ht_status (*use)(struct invocation *call, struct subject subject)) {
+    struct subject subject = {0};
+    ht_status status = read_subject(call, &subject);
+    if (status == HT_OK)
+        status = use(call, subject);
+    construction_free(subject.construction);
+    ht_certificate_free(subject.play);
+    ht_game_free(subject.game);
+    return status;
+}
 
 /* hardtris show */
 
-static ht_status show(struct invocation *call, const ht_game *game, const ht_certificate *play) {
+static ht_status show(struct invocation *call, struct subject subject) {
+    const ht_game *game = subject.game;
+    const ht_certificate *play = subject.play;
     ht_style style = HT_TEXT;
     TRY(option_style(call, &style));
     if (!play && option_flag(call, "step"))
@@ -17,6 +74,11 @@ static ht_status show(struct invocation *call, const ht_game *game, const ht_cer
         return USAGE_ERROR(call, "--status does not go with --json");
     const struct terminal terminal = {call->out, "", style == HT_COLOUR_TEXT,
                                       option_flag(call, "status")};
+    if (subject.construction && (style == HT_JSON || terminal.shows_status))
+        return USAGE_ERROR(call, "--json and --status are for games, and %.200s is a construction",
+                           call->operands[0]);
+    if (subject.construction)
+        return construction_show(subject.construction, &terminal, call->error);
     const struct verify_request request = {
         .game = game, .certificate = play, .limits = call->limits};
     mpz_t number;
@@ -32,7 +94,7 @@ static ht_status show(struct invocation *call, const ht_game *game, const ht_cer
 }
 
 static ht_status run_show(struct invocation *call) {
-    return with_inputs(call, show);
+    return with_subject(call, show);
 }
 
 static const struct option_spec show_options[] = {
@@ -51,16 +113,21 @@ const struct command show_command = {
     .summary = "draw a game, or a step of a play, in the terminal",
     .details = "Draws the board and the queue, with long repeats folded. With a certificate it\n"
                "draws the board after any step, with the last piece marked, or at the first\n"
-               "fault.",
-    .example = "hardtris show a.game a.cert --step 12",
+               "fault. GAME may also be a construction's file or built-in name.",
+    .example = "hardtris show a.game a.cert --step 12\n"
+               "hardtris show narrow",
     .options = show_options,
     .run = run_show,
 };
 
 /* hardtris render */
 
-static ht_status draw(struct invocation *call, const ht_game *game, const ht_certificate *play) {
-    return ht_render(game, play, &call->passed[JOB_RENDER], call->limits, call->out, call->error);
+static ht_status draw(struct invocation *call, struct subject subject) {
+    const ht_options *options = &call->passed[JOB_RENDER];
+    return subject.construction
+               ? construction_render(subject.construction, options, call->out, call->error)
+               : ht_render(subject.game, subject.play, options, call->limits, call->out,
+                           call->error);
 }
 
 static ht_status run_render(struct invocation *call) {
@@ -75,7 +142,7 @@ static ht_status run_render(struct invocation *call) {
                 path);
         TRY(ht_options_set(&call->passed[JOB_RENDER], "format", dot + 1, call->error));
     }
-    return with_inputs(call, draw);
+    return with_subject(call, draw);
 }
 
 const struct command render_command = {
@@ -88,6 +155,7 @@ const struct command render_command = {
                "fault marked. Long repeats are folded, and the parts of a reduced game labelled.\n"
                "tex is a whole document, tikz one picture to \\input, and html a self-contained\n"
                "page that replays the certificate and lets the reader take over and play.\n"
+               "GAME may also be a construction's file or built-in name.\n"
                "Exits 0 whether or not the play wins.",
     .example = "hardtris render a.game -o board.svg\n"
                "hardtris render a.game a.cert --step numbers --colour-by number -o full.tex\n"

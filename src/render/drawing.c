@@ -45,8 +45,19 @@ void draw_frame(struct drawing *drawing, struct point from, struct point to, enu
         draw_line(drawing, corners[i - 1], corners[i], pen, colour);
 }
 
+void draw_brace(struct drawing *drawing, struct point from, struct point to, int32_t tick,
+                uint32_t colour) {
+    const struct point aside = from.y == to.y ? (struct point){0, tick} : (struct point){tick, 0};
+    const struct point points[] = {
+        {from.x + aside.x, from.y + aside.y}, from, to, {to.x + aside.x, to.y + aside.y}};
+    for (size_t i = 1; i < COUNT_OF(points); i++)
+        draw_line(drawing, points[i - 1], points[i], PEN_THIN, colour);
+}
+
 void draw_text(struct drawing *drawing, struct point at, enum anchor anchor, uint32_t colour,
                const char *text) {
+    if (!*text)
+        return;
     const int32_t width = text_width(text);
     const int32_t left = at.x - (anchor == ANCHOR_START ? 0
                                  : anchor == ANCHOR_END ? width
@@ -71,10 +82,11 @@ int32_t text_width(const char *text) {
         if (byte >= 0x80)
             percent += byte >= 0xc0 ? 90 : 0;
         else if (byte != '^')
-            percent += strchr(" .,:;()ijlftr", byte) ? 35
-                       : byte >= 'A' && byte <= 'Z'  ? 72
-                       : byte == 'm' || byte == 'w'  ? 82
-                                                     : 57;
+            percent += strchr(" .,:;ijl", byte)     ? 32
+                       : strchr("()ftrIJ/-", byte)  ? 40
+                       : strchr("mwMW+=", byte)     ? 90
+                       : byte >= 'A' && byte <= 'Z' ? 72
+                                                    : 62;
     }
     return (percent * FONT_SIZE + 99) / 100;
 }
@@ -173,7 +185,8 @@ ht_status svg_write(const struct drawing *drawing, FILE *stream, ht_error *error
 /* TeX's numbers end at 16383, and its memory at about this many shapes. */
 enum { LONGEST_SIDE = 16000, MOST_TEX_SHAPES = 50000 };
 
-#define POINTS_FOR_A_UNIT 0.7
+/* As in CSS, so that a figure has one size in both formats. */
+#define POINTS_FOR_A_UNIT 0.75
 
 /* What our labels hold beyond letters, digits and plain punctuation. */
 static const struct {
@@ -244,8 +257,9 @@ ht_status tikz_write(const struct drawing *drawing, FILE *stream, ht_error *erro
         fputc(*at >= ' ' && *at <= '~' ? *at : '?', stream);
     fprintf(stream,
             "\n\\begin{tikzpicture}[x=%gpt, y=%gpt, line cap=rect, inner sep=0pt, "
-            "font=\\fontsize{7}{8}\\sffamily]\n",
-            POINTS_FOR_A_UNIT, POINTS_FOR_A_UNIT);
+            "font=\\fontsize{%g}{%g}\\sffamily]\n",
+            POINTS_FOR_A_UNIT, POINTS_FOR_A_UNIT, FONT_SIZE * POINTS_FOR_A_UNIT,
+            FONT_SIZE * POINTS_FOR_A_UNIT);
     const struct graphic *shapes = drawing->shapes.items;
     for (size_t first = 0, end = 0; first < drawing->shapes.count; first = end) {
         end = drawing_path_end(drawing, first);

@@ -1,5 +1,5 @@
-/* A drawing is a list of boxes, lines and texts, which can be written as SVG or TikZ. y points up.
- * */
+/* A drawing is a list of boxes, lines and texts, for SVG or TikZ. Its unit is a pixel, and y is up.
+ */
 #ifndef RENDER_DRAWING_H
 #define RENDER_DRAWING_H
 
@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-enum { FONT_SIZE = 10, MOST_SHAPES = 2000000 };
+enum { FONT_SIZE = 12, MOST_SHAPES = 2000000 };
 
 struct point {
     int32_t x;
@@ -42,6 +42,10 @@ void draw_box(struct drawing *drawing, struct point from, struct point to, uint3
 void draw_line(struct drawing *drawing, struct point from, struct point to, enum pen pen,
                uint32_t colour);
 void draw_frame(struct drawing *drawing, struct point from, struct point to, enum pen pen,
+                uint32_t colour);
+
+/* A line across or up, with a tick at each end that goes so far up or to the right. */
+void draw_brace(struct drawing *drawing, struct point from, struct point to, int32_t tick,
                 uint32_t colour);
 void draw_text(struct drawing *drawing, struct point at, enum anchor anchor, uint32_t colour,
                const char *text);

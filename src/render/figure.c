@@ -1,38 +1,36 @@
-/* Draws a snapshot as a still picture. It folds rows that repeat, and then draws the cells, the
- * labels around them and the notes below. The origin is the board's lower left corner. */
+/* Draws a snapshot as a still picture. It folds rows and columns that repeat, cuts what is left
+ * into strips, and draws each strip's cells and the labels around them. The origin is the lower
+ * left corner of the first strip. */
 #include "game/fold.h"
-#include "render/drawing.h"
+#include "render/notes.h"
 #include "render/render.h"
-#include "render/snapshot.h"
+#include "render/strips.h"
 #include "render/style.h"
 
 #include <stdlib.h>
 
-enum { CELL = 12, FOLD_HEIGHT = 2 * CELL };
+/* A picture of so few rows and columns fits a page as it is. */
+enum { MOST_PLAIN_ROWS = 40, MOST_PLAIN_COLUMNS = 60 };
 
-/* Rows of the snapshot that are drawn one above the other. A fold lies between two panels. */
-struct panel {
-    size_t first;
-    size_t end;
-    int32_t bottom;
-};
+enum { FOLD_HEIGHT = 2 * CELL, FOLD_WIDTH = 5 * CELL };
 
 struct figure_layout {
     const struct render_request *request;
     const struct parts *parts;
     struct snapshot snapshot;
-    uint32_t *colours; /* of each owner */
-    uint32_t marked;   /* the owner that is outlined in red */
-    ARRAY_OF(struct panel) panels;
+    struct overflow overflow;
+    struct owner_look {
+        uint32_t colour;
+        size_t number; /* SIZE_MAX unless pieces are coloured by it */
+    } * looks;
+    uint32_t misfit; /* the owner that overflows its bucket, or OWNER_NONE */
+    struct axis rows;
+    struct axis columns;
+    bool has_named[FEATURE_KEYHOLE + 1];
     struct drawing *drawing;
 };
 
-static inline int32_t panel_y(const struct panel *panel, size_t row) {
-    return panel->bottom + (int32_t)(row - panel->first) * CELL;
-}
-
-/* A picture of so few rows fits a page as it is. */
-enum { MOST_UNFOLDED_ROWS = 40 };
+/* What each cell looks like. */
 
 /* x counts from the first column shown. Once a row has vanished, no cell has a feature. */
 static enum feature figure_feature_at(const struct figure_layout *figure, size_t row, int32_t x) {
@@ -47,54 +45,75 @@ static uint32_t figure_cell_colour(const struct figure_layout *figure, size_t ro
                                      [FEATURE_NOTCH] = COLOUR_NOTCH,
                                      [FEATURE_KEYHOLE] = COLOUR_KEYHOLE};
     const uint32_t owner = snapshot_row(&figure->snapshot, row)[x];
-    return owner == OWNER_NONE ? empty[figure_feature_at(figure, row, x)] : figure->colours[owner];
+    return owner == OWNER_NONE ? empty[figure_feature_at(figure, row, x)]
+                               : figure->looks[owner].colour;
 }
 
-static uint32_t colour_of(const struct figure_layout *figure, enum piece piece, mpz_srcptr index) {
+/* These are outlined in red, and never folded away. */
+static bool is_pointed_out(const struct figure_layout *figure, uint32_t owner) {
+    return owner == OWNER_FLYING || (owner == figure->misfit && owner != OWNER_NONE);
+}
+
+static struct owner_look look_of(const struct figure_layout *figure, enum piece piece,
+                                 mpz_srcptr index) {
     if (!figure->request->by_number)
-        return piece_colour(piece);
-    return number_colour(parts_number_of(figure->parts, index), figure->parts->last_pieces.count);
+        return (struct owner_look){piece_colour(piece), SIZE_MAX};
+    const size_t number = parts_number_of(figure->parts, index);
+    const size_t count = figure->parts->last_pieces.count;
+    return (struct owner_look){number_colour(number, count), number < count ? number : SIZE_MAX};
 }
 
-static bool is_last_watched(const struct snapshot *snapshot) {
-    mpz_t next;
-    mpz_init(next);
-    mpz_add_ui(next, snapshot->watched.items + snapshot->verdict->landing_count - 1, 1);
-    const bool is_last = mpz_cmp(next, snapshot->verdict->pieces) == 0;
-    mpz_clear(next);
-    return is_last;
-}
-
-static ht_status choose_colours(struct figure_layout *figure, ht_error *error) {
-    const ht_verdict *verdict = figure->snapshot.verdict;
+static ht_status choose_looks(struct figure_layout *figure, ht_error *error) {
+    const struct snapshot *snapshot = &figure->snapshot;
+    const ht_verdict *verdict = snapshot->verdict;
     const size_t landings = verdict ? verdict->landing_count : 0;
-    uint32_t *colours = figure->colours = array_new(OWNER_LANDING + landings, sizeof *colours);
-    if (!colours)
+    struct owner_look *looks = figure->looks = array_new(OWNER_LANDING + landings, sizeof *looks);
+    if (!looks)
         return FAIL_NO_MEMORY(error);
-    colours[OWNER_BOARD] = COLOUR_BOARD;
-    colours[OWNER_UNKNOWN] = COLOUR_UNKNOWN;
-    if (verdict && verdict_flying(verdict))
-        colours[OWNER_FLYING] = colour_of(figure, verdict->flying.piece, verdict->pieces);
+    looks[OWNER_NONE] = looks[OWNER_FLYING] = (struct owner_look){COLOUR_PAPER, SIZE_MAX};
+    looks[OWNER_BOARD] = (struct owner_look){COLOUR_BOARD, SIZE_MAX};
+    looks[OWNER_UNKNOWN] = (struct owner_look){COLOUR_UNKNOWN, SIZE_MAX};
+    if (!verdict)
+        return HT_OK;
     /* Under hold a token may play a piece from further back, which only a whole play shows. */
     const ht_game *game = figure->request->game;
-    const bool swaps = game->rules.hold && figure->request->by_number && verdict &&
+    const bool swaps = game->rules.hold && figure->request->by_number &&
                        mpz_cmp_ui(verdict->pieces, landings) == 0;
+    const struct big_pose *flying = snapshot_flying(snapshot);
     mpz_t held, played;
     mpz_inits(held, played, NULL);
-    for (size_t i = 0; i < landings; i++) {
-        const enum piece piece = verdict->landings[i].piece;
-        mpz_add_ui(played, figure->snapshot.watched.items + i, swaps);
+    for (size_t i = 0; i < landings + (flying != NULL); i++) {
+        const enum piece piece = i < landings ? verdict->landings[i].piece : flying->piece;
+        mpz_add_ui(played, i < landings ? snapshot->watched.items + i : verdict->pieces, swaps);
         if (swaps && repeat_leaf_at(game->pieces, held) == piece)
             mpz_swap(held, played);
-        colours[OWNER_LANDING + i] = colour_of(figure, piece, played);
+        looks[i < landings ? OWNER_LANDING + i : OWNER_FLYING] = look_of(figure, piece, played);
     }
     mpz_clears(held, played, NULL);
-    figure->marked = OWNER_FLYING;
-    if (figure->request->marks_last && landings > 0 && !verdict_flying(verdict) &&
-        is_last_watched(&figure->snapshot))
-        figure->marked = OWNER_LANDING + (uint32_t)landings - 1;
     return HT_OK;
 }
+
+/* A broken gadget may let a play win although a bucket takes too much. Nothing overflows then. */
+static ht_status find_overflow(struct figure_layout *figure, ht_error *error) {
+    const struct snapshot *snapshot = &figure->snapshot;
+    struct overflow *overflow = &figure->overflow;
+    if (!snapshot->verdict)
+        return HT_OK;
+    TRY(overflow_find(figure->parts, figure->request->game, &snapshot->watched, snapshot->verdict,
+                      overflow, error));
+    if (overflow->count == 0)
+        return HT_OK;
+    ht_verdict *whole = NULL;
+    TRY(verify_until(figure->request, NULL, &(struct big_list){0}, &whole, error));
+    if (whole->reason == REASON_NONE)
+        overflow->count = 0;
+    else if (overflow->landing != SIZE_MAX)
+        figure->misfit = OWNER_LANDING + (uint32_t)overflow->landing;
+    ht_verdict_free(whole);
+    return HT_OK;
+}
+
+/* Folds and strips. */
 
 /* Whether the piece in this cell also fills one in the row below. */
 static bool reaches_lower(const struct figure_layout *figure, size_t row, int32_t x) {
@@ -113,39 +132,41 @@ static bool reaches_lower(const struct figure_layout *figure, size_t row, int32_
                MAX_PIECE_CELLS;
 }
 
-/* A hash of the row's colours and outlines. */
-static uint64_t row_key(const struct figure_layout *figure, size_t row) {
+/* Adds a cell's colour and outline to the hash of its row or column. */
+static uint64_t hash_cell(const struct figure_layout *figure, uint64_t key, size_t row, int32_t x) {
     const uint32_t *owners = snapshot_row(&figure->snapshot, row);
-    uint64_t key = 0;
-    for (int32_t x = 0; x < figure->snapshot.width; x++) {
-        const bool is_piece = owners[x] >= OWNER_LANDING;
-        const uint64_t look = (uint64_t)figure_cell_colour(figure, row, x) << 3 |
-                              (uint64_t)(owners[x] == figure->marked) << 2 |
-                              (uint64_t)(is_piece && x > 0 && owners[x - 1] == owners[x]) << 1 |
-                              (uint64_t)(is_piece && reaches_lower(figure, row, x));
-        key = (key ^ look) * UINT64_C(0x9e3779b97f4a7c15);
-        key ^= key >> 29;
-    }
-    return key;
+    const bool is_piece = owners[x] >= OWNER_LANDING;
+    const uint64_t place = is_pointed_out(figure, owners[x]) ? row + (size_t)x + 1 : 0;
+    const uint64_t look = place << 26 | (uint64_t)figure_cell_colour(figure, row, x) << 2 |
+                          (uint64_t)(is_piece && x > 0 && owners[x - 1] == owners[x]) << 1 |
+                          (uint64_t)(is_piece && reaches_lower(figure, row, x));
+    key = (key ^ look) * UINT64_C(0x9e3779b97f4a7c15);
+    return key ^ key >> 29;
 }
 
-static ht_status hide_repeats(const struct figure_layout *figure, bool *hidden, ht_error *error) {
-    const size_t count = figure->snapshot.rows.heights.count;
-    if (figure->request->unfolded || count <= MOST_UNFOLDED_ROWS)
-        return HT_OK;
-    uint64_t *keys = array_new(count, sizeof *keys);
-    ht_status status = keys ? HT_OK : FAIL_NO_MEMORY(error);
-    for (size_t row = 0; status == HT_OK && row < count; row++) {
-        keys[row] = row_key(figure, row);
-        status = limits_check(figure->request->limits, error);
+/* `keys` and `hidden` are zeroed, and have the rows first and then the columns. */
+static ht_status hide_repeats(const struct figure_layout *figure, uint64_t *keys, bool *hidden,
+                              ht_error *error) {
+    const size_t rows = figure->snapshot.rows.heights.count;
+    const int32_t columns = figure->snapshot.width;
+    const bool folds_rows = rows > MOST_PLAIN_ROWS;
+    const bool folds_columns = columns > MOST_PLAIN_COLUMNS;
+    for (size_t row = 0; row < rows; row++) {
+        TRY(limits_check(figure->request->limits, error));
+        for (int32_t x = 0; folds_rows && x < columns; x++)
+            keys[row] = hash_cell(figure, keys[row], row, x);
+        for (int32_t x = 0; folds_columns && x < columns; x++)
+            keys[rows + (size_t)x] = hash_cell(figure, keys[rows + (size_t)x], row, x);
     }
-    if (status == HT_OK)
-        fold_rows(keys, count, hidden);
-    free(keys);
-    return status;
+    if (folds_rows)
+        fold_rows(keys, rows, hidden);
+    if (folds_columns)
+        fold_rows(keys + rows, (size_t)columns, hidden + rows);
+    return HT_OK;
 }
 
-static ht_status cut_panels(struct figure_layout *figure, const bool *hidden, ht_error *error) {
+/* False when out of memory. */
+static bool fill_axes(struct figure_layout *figure, const bool *hidden) {
     const struct big_list *heights = &figure->snapshot.rows.heights;
     mpz_t next;
     mpz_init(next);
@@ -153,256 +174,468 @@ static ht_status cut_panels(struct figure_layout *figure, const bool *hidden, ht
     for (size_t row = 0; has_room && row < heights->count; row++) {
         if (hidden[row])
             continue;
-        struct panel *last =
-            figure->panels.count ? &figure->panels.items[figure->panels.count - 1] : NULL;
-        if (last && mpz_cmp(heights->items + row, next) == 0) {
-            last->end++;
-        } else {
-            const struct panel panel = {row, row + 1,
-                                        last ? panel_y(last, last->end) + FOLD_HEIGHT : 0};
-            has_room = ARRAY_PUSH(&figure->panels, panel);
-        }
+        has_room = axis_add(&figure->rows, row, mpz_cmp(heights->items + row, next) == 0);
         mpz_add_ui(next, heights->items + row, 1);
     }
     mpz_clear(next);
-    return has_room ? HT_OK : FAIL_NO_MEMORY(error);
+    hidden += heights->count;
+    for (size_t x = 0; has_room && x < (size_t)figure->snapshot.width; x++)
+        has_room = hidden[x] || axis_add(&figure->columns, x, x > 0 && !hidden[x - 1]);
+    return has_room;
 }
 
-/* Fills in the rest, given the request and the parts. Release the layout either way. */
+/* The room that labels and notes usually take. */
+enum { ROW_NUMBERS = 45, SIDE_LABEL = 62, COLUMN_LABELS = 25, NOTES = 70, LONG_NOTES = 110 };
+
+/* Only the longer way is cut. False when out of memory. */
+static bool cut_strips(struct figure_layout *figure) {
+    const struct render_request *request = figure->request;
+    const int64_t high = axis_length(&figure->rows);
+    const int64_t wide = axis_length(&figure->columns);
+    const bool is_tall = high > wide;
+    const bool is_plain =
+        is_tall ? high / CELL <= MOST_PLAIN_ROWS : wide / CELL <= MOST_PLAIN_COLUMNS;
+    const size_t count =
+        request->strips == 0 && (is_plain || request->unfolded) ? 1 : request->strips;
+    const int32_t notes = request->bare                                         ? 0
+                          : request->certificate && figure->overflow.count == 0 ? NOTES
+                                                                                : LONG_NOTES;
+    const struct strip_room room =
+        is_tall
+            ? (struct strip_room){true,
+                                  (int32_t)wide + ROW_NUMBERS +
+                                      (figure->parts->stacked_count > 0 ? SIDE_LABEL : 0),
+                                  {SIDE_LABEL, COLUMN_LABELS + notes}}
+            : (struct strip_room){false, (int32_t)high + 2 * COLUMN_LABELS, {ROW_NUMBERS, notes}};
+    return axis_cut(&figure->rows, is_tall ? count : 1, room) &&
+           axis_cut(&figure->columns, is_tall ? 1 : count, room);
+}
+
 static ht_status figure_lay_out(struct figure_layout *figure, ht_error *error) {
     TRY(snapshot_take(figure->request, &figure->snapshot, error));
-    TRY(choose_colours(figure, error));
-    bool *hidden = array_new(figure->snapshot.rows.heights.count, sizeof *hidden);
-    ht_status status = hidden ? hide_repeats(figure, hidden, error) : FAIL_NO_MEMORY(error);
-    if (status == HT_OK)
-        status = cut_panels(figure, hidden, error);
+    TRY(choose_looks(figure, error));
+    TRY(find_overflow(figure, error));
+    const size_t lines = figure->snapshot.rows.heights.count + (size_t)figure->snapshot.width;
+    uint64_t *keys = array_new(lines, sizeof *keys);
+    bool *hidden = array_new(lines, sizeof *hidden);
+    ht_status status = keys && hidden ? HT_OK : FAIL_NO_MEMORY(error);
+    if (status == HT_OK && !figure->request->unfolded)
+        status = hide_repeats(figure, keys, hidden, error);
+    if (status == HT_OK && !(fill_axes(figure, hidden) && cut_strips(figure)))
+        status = FAIL_NO_MEMORY(error);
+    free(keys);
     free(hidden);
     return status;
 }
 
-static void figure_release(struct figure_layout *figure) {
-    snapshot_release(&figure->snapshot);
-    free(figure->colours);
-    free(figure->panels.items);
+enum { MOST_SIDE_LABELS = 16 };
+
+/* The stretches of one strip, and where it is drawn. */
+struct figure_strip {
+    struct figure_layout *figure;
+    const struct stretch *rows;
+    const struct stretch *rows_end;
+    const struct stretch *columns;
+    const struct stretch *columns_end;
+    struct point low;
+    struct point high;
+    int32_t labels[MOST_SIDE_LABELS]; /* the y of the first ones at its right */
+    size_t label_count;
+};
+
+/* Cells with no fold among them. */
+struct panel {
+    const struct figure_strip *strip;
+    const struct stretch *rows;
+    const struct stretch *columns;
+};
+
+static int32_t strip_x(const struct figure_strip *strip, const struct stretch *columns, size_t x) {
+    return strip->low.x + stretch_place(columns, x);
+}
+
+static int32_t strip_y(const struct figure_strip *strip, const struct stretch *rows, size_t row) {
+    return strip->low.y + stretch_place(rows, row);
+}
+
+/* The lower left corner of a cell. */
+static struct point panel_point(const struct panel *panel, size_t x, size_t row) {
+    return (struct point){strip_x(panel->strip, panel->columns, x),
+                          strip_y(panel->strip, panel->rows, row)};
+}
+
+/* Goes through the panels of a strip. Start with one that has only the strip. */
+static bool panel_next(struct panel *panel) {
+    const struct figure_strip *strip = panel->strip;
+    if (!panel->rows) {
+        *panel = (struct panel){strip, strip->rows, strip->columns};
+    } else if (++panel->columns == strip->columns_end) {
+        panel->columns = strip->columns;
+        panel->rows++;
+    }
+    return panel->rows < strip->rows_end;
 }
 
 /* The cells of one panel: a grid, the colours, and an outline around each piece. */
 
-static void draw_grid(const struct figure_layout *figure, const struct panel *panel) {
-    const int32_t right = figure->snapshot.width * CELL;
-    const int32_t top = panel_y(panel, panel->end);
-    for (int32_t x = 0; x <= right; x += CELL)
-        draw_line(figure->drawing, (struct point){x, panel->bottom}, (struct point){x, top},
-                  PEN_HAIR, COLOUR_GRID);
-    for (int32_t y = panel->bottom; y <= top; y += CELL)
-        draw_line(figure->drawing, (struct point){0, y}, (struct point){right, y}, PEN_HAIR,
+static void draw_grid(const struct panel *panel) {
+    struct drawing *drawing = panel->strip->figure->drawing;
+    const struct point low = panel_point(panel, panel->columns->first, panel->rows->first);
+    const struct point high = panel_point(panel, panel->columns->end, panel->rows->end);
+    for (int32_t x = low.x; x <= high.x; x += CELL)
+        draw_line(drawing, (struct point){x, low.y}, (struct point){x, high.y}, PEN_HAIR,
+                  COLOUR_GRID);
+    for (int32_t y = low.y; y <= high.y; y += CELL)
+        draw_line(drawing, (struct point){low.x, y}, (struct point){high.x, y}, PEN_HAIR,
                   COLOUR_GRID);
 }
 
 /* The initial board goes in a pass of its own, so that it is one path and shows no seams. */
-static void fill_row(const struct figure_layout *figure, size_t row, int32_t y,
-                     bool is_board_pass) {
-    for (int32_t x = 0, end = 0; x < figure->snapshot.width; x = end) {
-        const uint32_t colour = figure_cell_colour(figure, row, x);
+static void fill_row(const struct panel *panel, size_t row, bool is_board_pass) {
+    const struct figure_layout *figure = panel->strip->figure;
+    for (size_t x = panel->columns->first, end = 0; x < panel->columns->end; x = end) {
+        const uint32_t colour = figure_cell_colour(figure, row, (int32_t)x);
         for (end = x + 1;
-             end < figure->snapshot.width && figure_cell_colour(figure, row, end) == colour;)
+             end < panel->columns->end && figure_cell_colour(figure, row, (int32_t)end) == colour;)
             end++;
         if (colour != COLOUR_PAPER && (colour == COLOUR_BOARD) == is_board_pass)
-            draw_box(figure->drawing, (struct point){x * CELL, y},
-                     (struct point){end * CELL, y + CELL}, colour);
+            draw_box(figure->drawing, panel_point(panel, x, row), panel_point(panel, end, row + 1),
+                     colour);
     }
 }
 
 struct outline {
-    const struct figure_layout *figure;
     const struct panel *panel;
-    bool around_mark; /* or else around everything */
+    bool is_red; /* around what is pointed out, or else around everything */
 };
 
-/* y counts from the panel's first row. Outside the panel there is nothing. */
-static uint32_t owner_at(const struct outline *outline, int32_t x, int32_t y) {
-    const struct snapshot *snapshot = &outline->figure->snapshot;
-    const size_t row = outline->panel->first + (size_t)y;
-    if (x < 0 || x >= snapshot->width || y < 0 || row >= outline->panel->end)
+/* The cell counts from the panel's first. Outside the panel there is nothing. */
+static uint32_t owner_at(struct outline outline, int32_t x, int32_t y) {
+    const struct panel *panel = outline.panel;
+    const struct figure_layout *figure = panel->strip->figure;
+    const size_t column = panel->columns->first + (size_t)x;
+    const size_t row = panel->rows->first + (size_t)y;
+    if (x < 0 || column >= panel->columns->end || y < 0 || row >= panel->rows->end)
         return OWNER_NONE;
-    const uint32_t owner = snapshot_row(snapshot, row)[x];
-    return outline->around_mark && owner != outline->figure->marked ? OWNER_NONE : owner;
+    const uint32_t owner = snapshot_row(&figure->snapshot, row)[column];
+    return outline.is_red && !is_pointed_out(figure, owner) ? OWNER_NONE : owner;
 }
 
 /* Follows one grid line for `length` cells, and draws it wherever its two sides differ. */
-static void trace(const struct outline *outline, struct point at, struct point step,
-                  int32_t length) {
+static void trace(struct outline outline, struct point at, struct point step, int32_t length) {
+    const struct panel *panel = outline.panel;
+    const struct point low = panel_point(panel, panel->columns->first, panel->rows->first);
     struct point start = at;
     bool is_drawing = false;
     for (int32_t i = 0; i <= length; i++, at.x += step.x, at.y += step.y) {
         const bool is_edge =
             owner_at(outline, at.x, at.y) != owner_at(outline, at.x - step.y, at.y - step.x);
-        const struct point here = {at.x * CELL, outline->panel->bottom + at.y * CELL};
+        const struct point here = {low.x + at.x * CELL, low.y + at.y * CELL};
         if (is_edge && !is_drawing)
             start = here;
         if (!is_edge && is_drawing)
-            draw_line(outline->figure->drawing, start, here,
-                      outline->around_mark ? PEN_THICK : PEN_HAIR,
-                      outline->around_mark ? COLOUR_FAULT : COLOUR_INK);
+            draw_line(panel->strip->figure->drawing, start, here,
+                      outline.is_red ? PEN_THICK : PEN_HAIR,
+                      outline.is_red ? COLOUR_FAULT : COLOUR_INK);
         is_drawing = is_edge;
     }
 }
 
-/* A fold cuts through pieces, so no outline runs along it. */
+/* A panel's edge may cut through pieces, so only the red outline runs along it. */
 static void draw_outline(struct outline outline) {
-    const int32_t width = outline.figure->snapshot.width;
-    const int32_t height = (int32_t)(outline.panel->end - outline.panel->first);
-    for (int32_t x = 0; x <= width; x++)
-        trace(&outline, (struct point){x, 0}, (struct point){0, 1}, height);
-    for (int32_t y = !outline.around_mark; y < height + outline.around_mark; y++)
-        trace(&outline, (struct point){0, y}, (struct point){1, 0}, width);
+    const int32_t width = (int32_t)(outline.panel->columns->end - outline.panel->columns->first);
+    const int32_t height = (int32_t)(outline.panel->rows->end - outline.panel->rows->first);
+    for (int32_t x = !outline.is_red; x < width + outline.is_red; x++)
+        trace(outline, (struct point){x, 0}, (struct point){0, 1}, height);
+    for (int32_t y = !outline.is_red; y < height + outline.is_red; y++)
+        trace(outline, (struct point){0, y}, (struct point){1, 0}, width);
 }
 
-/* Solid where the board ends, and dashed where the picture does. */
-static void draw_walls(const struct figure_layout *figure, const struct panel *panel) {
+/* Solid where the board ends, and dashed where the panel does. */
+static void draw_walls(const struct panel *panel) {
+    const struct figure_layout *figure = panel->strip->figure;
     const struct snapshot *snapshot = &figure->snapshot;
     const ht_game *game = figure->request->game;
     mpz_t above;
     mpz_init(above);
-    mpz_add_ui(above, snapshot->rows.heights.items + panel->end - 1, 1);
-    const int32_t right = snapshot->width * CELL;
-    const int32_t top = panel_y(panel, panel->end);
-    const struct point corners[] = {
-        {0, panel->bottom}, {right, panel->bottom}, {right, top}, {0, top}, {0, panel->bottom}};
-    const bool is_wall[] = {mpz_sgn(snapshot->rows.heights.items + panel->first) == 0,
-                            snapshot->left + snapshot->width == game->board.width,
-                            mpz_cmp(above, game->height) == 0, snapshot->left == 0};
+    mpz_add_ui(above, snapshot->rows.heights.items + panel->rows->end - 1, 1);
+    const struct point low = panel_point(panel, panel->columns->first, panel->rows->first);
+    const struct point high = panel_point(panel, panel->columns->end, panel->rows->end);
+    const struct point corners[] = {low, {high.x, low.y}, high, {low.x, high.y}, low};
+    const bool is_wall[] = {mpz_sgn(snapshot->rows.heights.items + panel->rows->first) == 0,
+                            snapshot->left + (int32_t)panel->columns->end == game->board.width,
+                            mpz_cmp(above, game->height) == 0,
+                            snapshot->left + (int32_t)panel->columns->first == 0};
     for (size_t i = 0; i < COUNT_OF(is_wall); i++)
         draw_line(figure->drawing, corners[i], corners[i + 1], is_wall[i] ? PEN_THIN : PEN_DASHED,
                   COLOUR_INK);
     mpz_clear(above);
 }
 
-static void figure_draw_panel(const struct figure_layout *figure, const struct panel *panel) {
-    draw_grid(figure, panel);
+static void draw_panel(const struct panel *panel) {
+    const struct drawing *drawing = panel->strip->figure->drawing;
+    draw_grid(panel);
     for (int32_t pass = 0; pass < 2; pass++)
-        for (size_t row = panel->first; row < panel->end && !figure->drawing->failed; row++)
-            fill_row(figure, row, panel_y(panel, row), pass == 0);
-    draw_outline((struct outline){figure, panel, false});
-    draw_walls(figure, panel);
-    if (figure->marked != OWNER_FLYING || verdict_flying(figure->snapshot.verdict))
-        draw_outline((struct outline){figure, panel, true});
+        for (size_t row = panel->rows->first; row < panel->rows->end && !drawing->failed; row++)
+            fill_row(panel, row, pass == 0);
+    draw_outline((struct outline){panel, false});
+    draw_walls(panel);
+    draw_outline((struct outline){panel, true});
 }
 
-/* What stands around the board: row numbers, folds, and the names of a reduction's parts. */
+/* What stands around a strip: the numbers of its rows and columns, and its folds. */
 
-enum { GAP = 4, BASELINE = 2, LEADER = 10, ROWS_BETWEEN_NUMBERS = 10 };
+enum { GAP = 4, BASELINE = 2, LEADER = 10, ROWS_BETWEEN_NUMBERS = 10, TEXT_LINE = FONT_SIZE + 2 };
 
-static void draw_row_numbers(const struct figure_layout *figure, const struct panel *panel) {
-    for (size_t row = panel->first; row < panel->end; row++) {
-        mpz_srcptr y = figure->snapshot.rows.heights.items + row;
-        const bool is_round = mpz_divisible_ui_p(y, ROWS_BETWEEN_NUMBERS) &&
-                              row > panel->first + 1 && row + 2 < panel->end;
-        if (row == panel->first || row + 1 == panel->end || is_round)
-            draw_text(figure->drawing, (struct point){-GAP, panel_y(panel, row) + BASELINE},
-                      ANCHOR_END, COLOUR_FAINT_INK, coordinate_text(y).text);
+static void label_rows(const struct figure_strip *strip, const struct stretch *rows) {
+    struct drawing *drawing = strip->figure->drawing;
+    mpz_srcptr heights = strip->figure->snapshot.rows.heights.items;
+    for (size_t row = rows->first; row < rows->end; row++) {
+        const bool is_round = mpz_divisible_ui_p(heights + row, ROWS_BETWEEN_NUMBERS) &&
+                              row > rows->first + 1 && row + 2 < rows->end;
+        if (row == rows->first || row + 1 == rows->end || is_round)
+            draw_text(drawing,
+                      (struct point){strip->low.x - GAP, strip_y(strip, rows, row) + BASELINE},
+                      ANCHOR_END, COLOUR_FAINT_INK, coordinate_text(heights + row).text);
     }
-}
-
-static void draw_fold(const struct figure_layout *figure, const struct panel *below,
-                      const struct panel *above) {
-    mpz_srcptr heights = figure->snapshot.rows.heights.items;
-    mpz_t rows;
-    mpz_init(rows);
-    mpz_sub(rows, heights + above->first, heights + below->end - 1);
-    mpz_sub_ui(rows, rows, 1);
-    const struct phrase text = count_text(rows, "more row");
-    mpz_clear(rows);
-    const int32_t width = figure->snapshot.width * CELL;
-    const bool fits = text_width(text.text) <= width;
-    draw_text(figure->drawing,
-              (struct point){fits ? width / 2 : 0, above->bottom - FOLD_HEIGHT / 2 - GAP},
+    if (!rows->ends_at_fold)
+        return;
+    mpz_t count;
+    mpz_init(count);
+    mpz_sub(count, heights + rows[1].first, heights + rows->end - 1);
+    mpz_sub_ui(count, count, 1);
+    const struct phrase text = count_text(count, "more row");
+    mpz_clear(count);
+    const bool fits = text_width(text.text) <= strip->high.x - strip->low.x + 2 * CELL;
+    draw_text(drawing,
+              (struct point){fits ? (strip->low.x + strip->high.x) / 2 : strip->low.x,
+                             strip_y(strip, rows, rows->end) + FOLD_HEIGHT / 2 - GAP},
               fits ? ANCHOR_MIDDLE : ANCHOR_START, COLOUR_FAINT_INK, text.text);
 }
 
-/* Draws a bracket under those of its columns that are shown. Its text is left out if it does not
- * fit. */
-static void draw_bracket(const struct figure_layout *figure, int32_t x, int32_t width,
-                         const char *text, const char *short_text) {
-    const struct snapshot *snapshot = &figure->snapshot;
-    x -= snapshot->left;
-    const int32_t left = (x > 0 ? x : 0) * CELL + 2;
-    const int32_t right = (x + width < snapshot->width ? x + width : snapshot->width) * CELL - 2;
-    if (left > right)
+static void label_columns(const struct figure_strip *strip, const struct stretch *columns) {
+    struct drawing *drawing = strip->figure->drawing;
+    const size_t left = (size_t)strip->figure->snapshot.left;
+    const int32_t start = strip_x(strip, columns, columns->first);
+    const int32_t end = strip_x(strip, columns, columns->end);
+    const struct phrase last = phrase("%zu", left + columns->end - 1);
+    draw_text(drawing, (struct point){start, strip->high.y + GAP}, ANCHOR_START, COLOUR_FAINT_INK,
+              phrase("%zu", left + columns->first).text);
+    if (2 * text_width(last.text) + CELL <= end - start)
+        draw_text(drawing, (struct point){end, strip->high.y + GAP}, ANCHOR_END, COLOUR_FAINT_INK,
+                  last.text);
+    if (!columns->ends_at_fold)
         return;
-    const struct point points[] = {
-        {left, -GAP}, {left, -2 * GAP}, {right, -2 * GAP}, {right, -GAP}};
-    for (size_t i = 1; i < COUNT_OF(points); i++)
-        draw_line(figure->drawing, points[i - 1], points[i], PEN_THIN, COLOUR_INK);
-    if (text_width(text) > right - left + GAP)
-        text = short_text;
-    if (text_width(text) <= right - left + GAP)
-        draw_text(figure->drawing, (struct point){(left + right) / 2, -2 * GAP - CELL},
-                  ANCHOR_MIDDLE, COLOUR_INK, text);
+    const struct phrase count = phrase("%zu", columns[1].first - columns->end);
+    const char *const lines[] = {count.text, "more", "columns"};
+    for (int32_t i = 0; i < (int32_t)COUNT_OF(lines); i++)
+        draw_text(drawing,
+                  (struct point){end + FOLD_WIDTH / 2,
+                                 (strip->low.y + strip->high.y) / 2 - GAP + (1 - i) * TEXT_LINE},
+                  ANCHOR_MIDDLE, COLOUR_FAINT_INK, lines[i]);
 }
 
-static void draw_column_names(const struct figure_layout *figure) {
+/* The names of a reduction's parts. */
+
+/* Under those of its columns that the strip shows, with its text on the first or the second line.
+ * The text may overhang by `room`, and is left out if it needs more. */
+static void draw_bracket(const struct figure_strip *strip, int32_t x, int32_t width,
+                         uint32_t colour, const char *text, int32_t line, int32_t room) {
+    const int32_t first = x - strip->figure->snapshot.left;
+    int32_t left = INT32_MAX;
+    int32_t right = INT32_MIN;
+    for (const struct stretch *columns = strip->columns;
+         columns < strip->columns_end && (int32_t)columns->first < first + width; columns++) {
+        const int32_t from = first > (int32_t)columns->first ? first : (int32_t)columns->first;
+        const int32_t to =
+            first + width < (int32_t)columns->end ? first + width : (int32_t)columns->end;
+        if (from < to && left == INT32_MAX)
+            left = strip_x(strip, columns, (size_t)from) + 2;
+        if (from < to)
+            right = strip_x(strip, columns, (size_t)to) - 2;
+    }
+    if (left > right)
+        return;
+    struct drawing *drawing = strip->figure->drawing;
+    const int32_t y = strip->low.y - 2 * GAP;
+    draw_brace(drawing, (struct point){left, y}, (struct point){right, y}, GAP, colour);
+    if (text_width(text) <= right - left + GAP + room)
+        draw_text(drawing, (struct point){(left + right) / 2, y - line * TEXT_LINE}, ANCHOR_MIDDLE,
+                  colour, text);
+}
+
+static uint32_t bucket_colour(const struct figure_layout *figure, size_t bucket) {
+    return figure->overflow.count > 0 && figure->overflow.bucket == bucket ? COLOUR_FAULT
+                                                                           : COLOUR_INK;
+}
+
+static void name_columns(const struct figure_strip *strip) {
+    const struct figure_layout *figure = strip->figure;
     const struct parts *parts = figure->parts;
-    const int32_t count = parts->bucket_count;
-    for (int32_t i = 0; i < count; i++)
-        draw_bracket(figure, parts->first_bucket_x + i * parts->bucket_width, parts->bucket_width,
-                     phrase("bucket %d", i + 1).text, phrase("%d", i + 1).text);
+    /* Names too long for their buckets take two lines by turns. If that is not enough, the word is
+     * written once, before their numbers. */
+    const int32_t longest = text_width(phrase("bucket %d", parts->bucket_count).text);
+    const int32_t width = parts->bucket_width * CELL;
+    const bool has_room = longest <= 2 * width;
+    const bool take_turns = has_room && longest > width;
+    for (int32_t i = 0; i < parts->bucket_count; i++)
+        draw_bracket(strip, parts->first_bucket_x + i * parts->bucket_width, parts->bucket_width,
+                     bucket_colour(figure, (size_t)i),
+                     phrase("%s%d", has_room ? "bucket " : "", i + 1).text,
+                     take_turns ? 1 + (parts->bucket_count - i) % 2 : 1, take_turns ? width : 0);
     if (parts->lock_width > 0)
-        draw_bracket(figure, parts->lock_x, parts->lock_width, "lock", "lock");
-    /* If the word does not fit under a bucket, only its number is written. */
-    if (count > 0 && text_width("bucket 1") > parts->bucket_width * CELL)
+        draw_bracket(strip, parts->lock_x, parts->lock_width, COLOUR_INK, "lock", 1, 0);
+    const int32_t before = parts->first_bucket_x - figure->snapshot.left;
+    const bool starts_here =
+        before > (int32_t)strip->columns->first && before < (int32_t)strip->columns->end;
+    if (parts->bucket_count > 0 && !has_room && strip->rows->strip == 0)
         draw_text(figure->drawing,
-                  (struct point){(parts->first_bucket_x > figure->snapshot.left
-                                      ? parts->first_bucket_x - figure->snapshot.left
-                                      : 0) *
-                                         CELL -
-                                     GAP,
-                                 -2 * GAP - CELL},
+                  (struct point){starts_here ? strip_x(strip, strip->columns, (size_t)before)
+                                             : strip->low.x,
+                                 strip->low.y - 2 * GAP - TEXT_LINE},
                   ANCHOR_END, COLOUR_INK, "bucket");
 }
 
-static void draw_leader(const struct figure_layout *figure, struct point at, const char *text) {
-    const int32_t right = figure->snapshot.width * CELL + LEADER;
-    draw_box(figure->drawing, (struct point){at.x - 1, at.y - 1},
-             (struct point){at.x + 1, at.y + 1}, COLOUR_INK);
-    draw_line(figure->drawing, at, (struct point){right, at.y}, PEN_THIN, COLOUR_INK);
-    draw_text(figure->drawing, (struct point){right + 2, at.y - GAP + 1}, ANCHOR_START, COLOUR_INK,
-              text);
+/* At the strip's right, as near to y as the labels before it allow. Returns where it went. */
+static int32_t draw_side_label(struct figure_strip *strip, int32_t y, uint32_t colour,
+                               const char *text) {
+    for (size_t i = 0; i < strip->label_count;) {
+        const bool collides = abs(strip->labels[i] - y) < CELL;
+        y = collides ? strip->labels[i] - CELL : y;
+        i = collides ? 0 : i + 1;
+    }
+    if (strip->label_count < MOST_SIDE_LABELS)
+        strip->labels[strip->label_count++] = y;
+    draw_text(strip->figure->drawing, (struct point){strip->high.x + LEADER + 2, y - GAP},
+              ANCHOR_START, colour, text);
+    return y;
 }
 
-/* Points at the rightmost cell of the lowest row that has the feature. */
-static void point_at(const struct figure_layout *figure, enum feature feature, const char *text) {
-    for (size_t i = 0; i < figure->panels.count; i++) {
-        const struct panel *panel = &figure->panels.items[i];
-        for (size_t row = panel->first; row < panel->end; row++) {
-            for (int32_t x = figure->snapshot.width - 1; x >= 0; x--) {
-                if (figure_feature_at(figure, row, x) != feature)
-                    continue;
-                draw_leader(figure,
-                            (struct point){x * CELL + CELL / 2, panel_y(panel, row) + CELL / 2},
-                            text);
-                return;
+/* From a cell to the right of the strip, or to its top if the right is far off. */
+static void draw_leader(struct figure_strip *strip, struct point corner, uint32_t colour,
+                        const char *text) {
+    struct drawing *drawing = strip->figure->drawing;
+    const struct point at = {corner.x + CELL / 2, corner.y + CELL / 2};
+    struct point end = {at.x, strip->high.y + TEXT_LINE + GAP};
+    if (strip->high.x - at.x > end.y - at.y + 8 * CELL)
+        draw_text(drawing, (struct point){end.x, end.y + GAP}, ANCHOR_MIDDLE, colour, text);
+    else
+        end = (struct point){strip->high.x + LEADER, draw_side_label(strip, at.y, colour, text)};
+    draw_box(drawing, (struct point){at.x - 1, at.y - 1}, (struct point){at.x + 1, at.y + 1},
+             colour);
+    draw_line(drawing, at, end, PEN_THIN, colour);
+}
+
+/* Points at the rightmost cell of the lowest row that has the feature, or for FEATURE_NONE the
+ * piece that overflows. Returns whether the strip has any. */
+static bool point_at(struct figure_strip *strip, enum feature feature, uint32_t colour,
+                     const char *text) {
+    const struct figure_layout *figure = strip->figure;
+    for (const struct stretch *rows = strip->rows; rows < strip->rows_end; rows++) {
+        for (size_t row = rows->first; row < rows->end; row++) {
+            for (const struct stretch *columns = strip->columns_end; columns > strip->columns;) {
+                const struct panel panel = {strip, rows, --columns};
+                for (size_t x = columns->end; x-- > columns->first;) {
+                    if (feature == FEATURE_NONE
+                            ? snapshot_row(&figure->snapshot, row)[x] != figure->misfit
+                            : figure_feature_at(figure, row, (int32_t)x) != feature)
+                        continue;
+                    draw_leader(strip, panel_point(&panel, x, row), colour, text);
+                    return true;
+                }
             }
         }
     }
+    return false;
 }
 
-/* Writes each bucket's name beside its top row, if that row is shown. */
-static void name_stacked_buckets(const struct figure_layout *figure, const struct panel *panel) {
-    const struct parts *parts = figure->parts;
-    mpz_t above;
-    mpz_init(above);
-    for (size_t row = panel->first; parts->stacked_count > 0 && row < panel->end; row++) {
-        mpz_sub(above, figure->snapshot.rows.heights.items + row, parts->first_bucket_y);
-        mpz_add_ui(above, above, 1);
-        if (mpz_sgn(above) > 0 && mpz_divisible_p(above, parts->bucket_height)) {
-            mpz_divexact(above, above, parts->bucket_height);
-            if (mpz_cmp_ui(above, parts->stacked_count) <= 0)
-                draw_leader(figure, (struct point){CELL / 2, panel_y(panel, row) + CELL / 2},
-                            phrase("bucket %s", big_text(above).text).text);
+/* The last piece is drawn before its rows vanish. */
+static void name_full_rows(struct figure_strip *strip, const struct stretch *rows) {
+    const struct snapshot *snapshot = &strip->figure->snapshot;
+    if (!snapshot->after_last || snapshot->width < strip->figure->request->game->board.width)
+        return;
+    for (size_t row = rows->first; row < rows->end; row++) {
+        int32_t filled = 0;
+        while (filled < snapshot->width && snapshot_row(snapshot, row)[filled] != OWNER_NONE)
+            filled++;
+        if (filled == snapshot->width)
+            draw_side_label(strip, strip_y(strip, rows, row) + CELL / 2, COLOUR_FAULT, "full");
+    }
+}
+
+static void name_stacked_bucket(struct figure_strip *strip, size_t bucket, int32_t low,
+                                int32_t high) {
+    if (bucket == SIZE_MAX)
+        return;
+    const uint32_t colour = bucket_colour(strip->figure, bucket);
+    const int32_t x = strip->high.x + 2 * GAP;
+    draw_brace(strip->figure->drawing, (struct point){x, low + 2}, (struct point){x, high - 2},
+               -GAP, colour);
+    draw_side_label(strip, (low + high) / 2, colour, phrase("bucket %zu", bucket + 1).text);
+}
+
+static void name_stacked_buckets(struct figure_strip *strip) {
+    const struct figure_layout *figure = strip->figure;
+    size_t bucket = SIZE_MAX;
+    int32_t low = 0;
+    int32_t high = 0;
+    for (const struct stretch *rows = strip->rows; rows < strip->rows_end; rows++) {
+        for (size_t row = rows->first; row < rows->end; row++) {
+            const size_t here =
+                parts_bucket_at(figure->parts, 0, figure->snapshot.rows.heights.items + row);
+            if (here != bucket) {
+                name_stacked_bucket(strip, bucket, low, high);
+                bucket = here;
+                low = strip_y(strip, rows, row);
+            }
+            high = strip_y(strip, rows, row + 1);
         }
     }
-    mpz_clear(above);
+    name_stacked_bucket(strip, bucket, low, high);
+}
+
+/* Counts each number's cells in a row of a panel. The second time round it counts in `passed`, and
+ * writes the number on its first run of cells past the middle that has room for it. */
+static void visit_numbers(const struct panel *panel, size_t row, size_t *cells, size_t *passed) {
+    const struct figure_layout *figure = panel->strip->figure;
+    const uint32_t *owners = snapshot_row(&figure->snapshot, row);
+    for (size_t x = panel->columns->first, end = 0; x < panel->columns->end; x = end) {
+        const size_t number = figure->looks[owners[x]].number;
+        for (end = x + 1; end < panel->columns->end && figure->looks[owners[end]].number == number;)
+            end++;
+        if (number == SIZE_MAX)
+            continue;
+        (passed ? passed : cells)[number] += end - x;
+        if (!passed || cells[number] == 0 || 2 * passed[number] < cells[number] ||
+            is_pointed_out(figure, owners[(x + end) / 2]))
+            continue;
+        const struct phrase text = amount_text(figure->parts->given->numbers + number);
+        const int32_t half = text_width(text.text) / 2 + 1;
+        const struct point from = panel_point(panel, x, row);
+        const int32_t middle = from.x + (int32_t)(end - x) * CELL / 2;
+        const bool is_spur =
+            end - x == 1 &&
+            !(row > panel->rows->first && row + 1 < panel->rows->end &&
+              figure->looks[snapshot_row(&figure->snapshot, row + 1)[x]].number == number);
+        if (middle - half < from.x || is_spur)
+            continue;
+        draw_box(figure->drawing, (struct point){middle - half, from.y - 1},
+                 (struct point){middle + half, from.y + CELL + 1}, COLOUR_PAPER);
+        draw_text(figure->drawing, (struct point){middle, from.y + BASELINE}, ANCHOR_MIDDLE,
+                  COLOUR_INK, text.text);
+        cells[number] = 0;
+    }
+}
+
+static void name_numbers(const struct figure_strip *strip) {
+    const size_t count = strip->figure->parts->last_pieces.count;
+    size_t *cells = array_new(2 * count, sizeof *cells);
+    strip->figure->drawing->failed |= !cells;
+    for (int32_t pass = 0; cells && pass < 2; pass++)
+        for (struct panel panel = {.strip = strip}; panel_next(&panel);)
+            for (size_t row = panel.rows->first; row < panel.rows->end; row++)
+                visit_numbers(&panel, row, cells, pass == 0 ? NULL : cells + count);
+    free(cells);
 }
 
 static bool buckets_remain(const struct figure_layout *figure) {
@@ -411,254 +644,125 @@ static bool buckets_remain(const struct figure_layout *figure) {
     return !verdict || mpz_sgn(rows) == 0 || mpz_cmp(verdict->rows, rows) < 0;
 }
 
-static void figure_draw_labels(const struct figure_layout *figure) {
-    for (size_t i = 0; i < figure->panels.count; i++) {
-        draw_row_numbers(figure, &figure->panels.items[i]);
-        if (i > 0)
-            draw_fold(figure, &figure->panels.items[i - 1], &figure->panels.items[i]);
-    }
-    if (buckets_remain(figure))
-        draw_column_names(figure);
-    for (size_t i = 0; snapshot_has_all_rows(&figure->snapshot) && i < figure->panels.count; i++)
-        name_stacked_buckets(figure, &figure->panels.items[i]);
-    point_at(figure, FEATURE_NOTCH, "notch");
-    point_at(figure, FEATURE_KEYHOLE, "lock");
+static void name_parts(struct figure_strip *strip) {
+    static const char *const features[] = {[FEATURE_NOTCH] = "notch", [FEATURE_KEYHOLE] = "lock"};
+    struct figure_layout *figure = strip->figure;
     const struct parts *parts = figure->parts;
-    if (snapshot_has_all_rows(&figure->snapshot) &&
-        mpz_cmp(figure->snapshot.rows.heights.items, parts->reservoir_rows) < 0)
-        draw_leader(figure, (struct point){figure->snapshot.width * CELL - CELL / 2, CELL / 2},
+    if (buckets_remain(figure))
+        name_columns(strip);
+    if (figure->request->by_number)
+        name_numbers(strip);
+    for (const struct stretch *rows = strip->rows; rows < strip->rows_end; rows++)
+        name_full_rows(strip, rows);
+    if (figure->misfit != OWNER_NONE)
+        point_at(strip, FEATURE_NONE, COLOUR_FAULT, "does not fit");
+    if (!snapshot_has_all_rows(&figure->snapshot))
+        return;
+    if (parts->stacked_count > 0)
+        name_stacked_buckets(strip);
+    for (enum feature feature = FEATURE_NOTCH; feature <= FEATURE_KEYHOLE; feature++)
+        figure->has_named[feature] =
+            figure->has_named[feature] || point_at(strip, feature, COLOUR_INK, features[feature]);
+    if (mpz_cmp(figure->snapshot.rows.heights.items + strip->rows->first, parts->reservoir_rows) <
+        0)
+        draw_leader(strip, (struct point){strip->high.x - CELL, strip->low.y}, COLOUR_INK,
                     "reservoir");
 }
 
-/* What stands below the board: a caption, the game's pieces, and a key to the colours. */
+/* The whole figure. */
 
-enum {
-    LINE = 16,
-    LEAST_WIDTH = 280,
-    SPACE = 4,
-    SMALL_CELL = 4,
-    SWATCH = 9,
-    WIDEST_KEY = 48,
-    MOST_PIECES = 120,
-    MOST_NUMBERS = 36
-};
+enum { BETWEEN_STRIPS = 14 };
 
-/* Sets things from left to right, and starts a new line when one is full. */
-struct flow {
-    const struct figure_layout *figure;
-    struct point at;
-    int32_t width;
-    int32_t pieces_drawn;
-    int32_t line; /* the height of one */
-    kind_set own_kinds;
-};
-
-static void new_line(struct flow *flow) {
-    flow->at = (struct point){0, flow->at.y - flow->line};
+/* Moves on to the next strip's stretches, unless the axis has only one strip. Returns their length.
+ */
+static int32_t take_stretches(const struct axis *axis, const struct stretch **first,
+                              const struct stretch **end) {
+    const struct stretch *last = axis->stretches.items + axis->stretches.count;
+    *first = *end && *end < last ? *end : axis->stretches.items;
+    for (*end = *first + 1; *end < last && (*end)->strip == (*first)->strip;)
+        ++*end;
+    return stretch_place(*end - 1, (*end)[-1].end);
 }
 
-static struct point take_room(struct flow *flow, int32_t width) {
-    if (flow->at.x > 0 && flow->at.x + width > flow->width)
-        new_line(flow);
-    const struct point at = flow->at;
-    flow->at.x += width + SPACE;
-    return at;
+static size_t strip_count(const struct axis *axis) {
+    return axis->stretches.items[axis->stretches.count - 1].strip + 1;
 }
 
-static void add_text(struct flow *flow, uint32_t colour, const char *text) {
-    draw_text(flow->figure->drawing, take_room(flow, text_width(text)), ANCHOR_START, colour, text);
+/* Clear of all that is drawn so far. */
+static struct point next_corner(const struct figure_strip *strip, int32_t height) {
+    const struct figure_layout *figure = strip->figure;
+    if (strip_count(&figure->columns) > 1)
+        return (struct point){0, figure->drawing->low.y - height - TEXT_LINE - BETWEEN_STRIPS -
+                                     (figure->misfit != OWNER_NONE ? TEXT_LINE : 0)};
+    mpz_srcptr top = figure->snapshot.rows.heights.items + strip->rows_end[-1].end - 1;
+    return (struct point){figure->drawing->high.x + BETWEEN_STRIPS +
+                              text_width(coordinate_text(top).text) + 2 * GAP,
+                          0};
 }
 
-static void add_line(struct flow *flow, uint32_t colour, const char *text) {
-    new_line(flow);
-    add_text(flow, colour, text);
-}
-
-static void add_piece(struct flow *flow, enum piece piece, uint32_t colour) {
-    /* Under srs every tetromino enters lying flat. */
-    const bool is_own = flow->own_kinds & kind_bit(piece);
-    const struct rotation_system *flat =
-        is_own ? flow->figure->request->game->rules.rotation : rotation_system_named("srs");
-    const struct extent extent = piece_extent(flat, piece, 0);
-    const struct point at = take_room(flow, (extent.right - extent.left + 1) * SMALL_CELL);
-    for (int32_t pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < flat->cell_count[piece]; i++) {
-            const struct offset cell = flat->icons[piece][i];
-            const struct point from = {at.x + (cell.x - extent.left) * SMALL_CELL,
-                                       at.y + (cell.y - extent.bottom) * SMALL_CELL - 1};
-            const struct point to = {from.x + SMALL_CELL, from.y + SMALL_CELL};
-            if (pass == 0)
-                draw_frame(flow->figure->drawing, from, to, PEN_THIN, COLOUR_INK);
-            else
-                draw_box(flow->figure->drawing, from, to, colour);
+static ht_status draw_strips(struct figure_layout *figure, ht_error *error) {
+    struct figure_strip strip = {.figure = figure};
+    for (size_t i = 0; i < strip_count(&figure->rows) * strip_count(&figure->columns); i++) {
+        const int32_t height = take_stretches(&figure->rows, &strip.rows, &strip.rows_end);
+        const int32_t width = take_stretches(&figure->columns, &strip.columns, &strip.columns_end);
+        if (i > 0)
+            strip.low = next_corner(&strip, height);
+        strip.high = (struct point){strip.low.x + width, strip.low.y + height};
+        strip.label_count = 0;
+        for (struct panel panel = {.strip = &strip}; panel_next(&panel);) {
+            draw_panel(&panel);
+            TRY(drawing_check(figure->drawing, error));
+            TRY(limits_check(figure->request->limits, error));
         }
+        for (const struct stretch *rows = strip.rows; rows < strip.rows_end; rows++)
+            label_rows(&strip, rows);
+        for (const struct stretch *columns = strip.columns;
+             figure->columns.stretches.count > 1 && columns < strip.columns_end; columns++)
+            label_columns(&strip, columns);
+        name_parts(&strip);
     }
-    flow->pieces_drawn++;
+    return HT_OK;
 }
 
-/* A number as it was given. Its normalised value follows, if that differs and both are short. */
-static struct phrase number_text(const struct parts *parts, size_t number) {
-    mpz_srcptr given = parts->given->numbers + number;
-    mpz_srcptr used = parts->used->numbers + number;
-    if (mpz_cmp(given, used) == 0 || mpz_cmp_ui(used, 1000000) >= 0)
-        return amount_text(given);
-    return phrase("%s → %s", amount_text(given).text, amount_text(used).text);
-}
-
-/* Each number of a reduced game starts a line. */
-static void start_number(struct flow *flow, size_t number) {
-    const struct parts *parts = flow->figure->parts;
-    if (number < parts->last_pieces.count)
-        add_line(flow, COLOUR_INK, phrase("%s:", number_text(parts, number).text).text);
-    else
-        add_line(flow, COLOUR_INK, number > 0 ? "Then:" : "Pieces:");
-}
-
-/* `index` comes in as the number of pieces before the repeat, and leaves as the number up to its
- * end. */
-static void add_sequence(struct flow *flow, const struct repeat *repeat, mpz_ptr index,
-                         size_t *number) {
-    const struct parts *parts = flow->figure->parts;
-    mpz_t end;
-    mpz_init(end);
-    mpz_add(end, index, repeat->length);
-    for (size_t i = 0; i < repeat->body.count && flow->pieces_drawn <= MOST_PIECES; i++) {
-        const struct repeat_item *item = &repeat->body.items[i];
-        if (flow->pieces_drawn == MOST_PIECES) {
-            add_text(flow, COLOUR_INK, "…");
-            flow->pieces_drawn++;
-            break;
-        }
-        if (parts_number_of(parts, index) != *number) {
-            *number = parts_number_of(parts, index);
-            start_number(flow, *number);
-        }
-        if (item->inner) {
-            add_text(flow, COLOUR_INK, "(");
-            add_sequence(flow, item->inner, index, number);
-            add_text(flow, COLOUR_INK, phrase(") × %s", amount_text(item->inner->times).text).text);
-        } else {
-            const enum piece piece = (enum piece)item->leaf;
-            add_piece(flow, piece,
-                      flow->figure->request->by_number
-                          ? number_colour(*number, parts->last_pieces.count)
-                          : piece_colour(piece));
-            mpz_add_ui(index, index, 1);
-        }
+static void draw_notes(const struct figure_layout *figure) {
+    const struct snapshot *snapshot = &figure->snapshot;
+    struct figure_facts facts = {.request = figure->request,
+                                 .parts = figure->parts,
+                                 .snapshot = snapshot,
+                                 .overflow = &figure->overflow};
+    for (size_t i = 0; i < snapshot->rows.heights.count * (size_t)snapshot->width; i++) {
+        const uint32_t owner = snapshot->owners[i];
+        facts.shows_flying |= owner == OWNER_FLYING;
+        facts.shows_board |= owner == OWNER_BOARD;
+        facts.shows_closing |= figure->looks[owner].colour == COLOUR_CLOSING;
     }
-    mpz_set(index, end);
-    mpz_clear(end);
-}
-
-static void add_swatch(struct flow *flow, uint32_t colour, const char *text) {
-    const struct point at = take_room(flow, SWATCH + 2 * SPACE + text_width(text));
-    const struct point from = {at.x, at.y - 1};
-    const struct point to = {from.x + SWATCH, from.y + SWATCH};
-    draw_box(flow->figure->drawing, from, to, colour);
-    draw_frame(flow->figure->drawing, from, to, PEN_HAIR, COLOUR_INK);
-    draw_text(flow->figure->drawing, (struct point){to.x + SPACE, at.y}, ANCHOR_START, COLOUR_INK,
-              text);
-}
-
-static void add_number_key(struct flow *flow) {
-    const ht_instance *given = flow->figure->parts->given;
-    add_line(flow, COLOUR_INK, "Numbers:");
-    for (size_t i = 0; i < given->count && i < MOST_NUMBERS; i++)
-        add_swatch(flow, number_colour(i, given->count), amount_text(given->numbers + i).text);
-    if (given->count > MOST_NUMBERS)
-        add_text(flow, COLOUR_INK, "…");
-    add_swatch(flow, COLOUR_CLOSING, "closing pieces");
-}
-
-/* The letters of the game's own kinds. From here on, lines have room for the tallest. */
-static void add_kind_key(struct flow *flow) {
-    const struct render_request *request = flow->figure->request;
-    for (kind_set kinds = flow->own_kinds; kinds; kinds &= kinds - 1) {
-        const struct extent extent =
-            piece_extent(request->game->rules.rotation, (enum piece)__builtin_ctz(kinds), 0);
-        const int32_t line = (extent.top - extent.bottom + 1) * SMALL_CELL + 2 * SPACE;
-        flow->line = line > flow->line ? line : flow->line;
-    }
-    if (flow->own_kinds)
-        add_line(flow, COLOUR_INK, "Kinds:");
-    for (kind_set kinds = flow->own_kinds; kinds; kinds &= kinds - 1) {
-        const enum piece piece = (enum piece)__builtin_ctz(kinds);
-        if (flow->at.x + WIDEST_KEY > flow->width)
-            new_line(flow);
-        add_text(flow, COLOUR_INK, phrase("%c", piece_letter(piece)).text);
-        add_piece(flow, piece, request->by_number ? COLOUR_PAPER : piece_colour(piece));
-        flow->at.x += SPACE;
-    }
-    flow->pieces_drawn = 0;
-}
-
-static void describe_game(struct flow *flow) {
-    const ht_game *game = flow->figure->request->game;
-    add_line(flow, COLOUR_INK,
-             phrase("%d wide, %s high, %s, goal %s%s.", game->board.width,
-                    amount_text(game->height).text, count_text(game->pieces->length, "piece").text,
-                    goal_text(game).text, variants_text(game).text)
-                 .text);
-    add_kind_key(flow);
-    mpz_t index;
-    mpz_init(index);
-    size_t number = SIZE_MAX;
-    add_sequence(flow, game->pieces, index, &number);
-    mpz_clear(index);
-}
-
-static void describe_play(struct flow *flow, const ht_verdict *verdict) {
-    const struct render_request *request = flow->figure->request;
-    const bool is_whole = mpz_cmp(verdict->pieces, request->certificate->sequence->length) == 0;
-    add_line(flow, COLOUR_INK,
-             phrase("After %s of %s, %s cleared.", amount_text(verdict->pieces).text,
-                    count_text(request->game->pieces->length, "piece").text,
-                    count_text(verdict->rows, "row").text)
-                 .text);
-    if (verdict->reason != REASON_NONE)
-        add_line(flow, COLOUR_FAULT, fault_text(request->game, request->certificate, verdict).text);
-    else if (is_whole)
-        add_line(flow, COLOUR_INK,
-                 phrase("The goal (%s) is met.", goal_text(request->game).text).text);
-    if (request->by_number)
-        add_number_key(flow);
-    if (flow->figure->snapshot.has_unknown) {
-        new_line(flow);
-        add_swatch(flow, COLOUR_UNKNOWN, "filled; the play is too long to tell by what");
-    }
-    add_kind_key(flow);
-}
-
-static void figure_draw_notes(const struct figure_layout *figure) {
-    const int32_t width = figure->snapshot.width * CELL;
-    struct flow flow = {.figure = figure,
-                        .at = {0, figure->drawing->low.y - SPACE},
-                        .width = width > LEAST_WIDTH ? width : LEAST_WIDTH,
-                        .line = LINE,
-                        .own_kinds = own_kinds(figure->request->game)};
-    if (figure->snapshot.verdict)
-        describe_play(&flow, figure->snapshot.verdict);
-    else
-        describe_game(&flow);
-}
-
-static ht_status draw(struct figure_layout *figure, ht_error *error) {
-    TRY(figure_lay_out(figure, error));
-    for (size_t i = 0; i < figure->panels.count; i++) {
-        figure_draw_panel(figure, &figure->panels.items[i]);
-        TRY(drawing_check(figure->drawing, error));
-        TRY(limits_check(figure->request->limits, error));
-    }
-    figure_draw_labels(figure);
-    if (!figure->request->bare)
-        figure_draw_notes(figure);
-    return drawing_check(figure->drawing, error);
+    if (strip_count(&figure->rows) > 1)
+        facts.strips = "Each strip stands on top of the one to its left.";
+    if (strip_count(&figure->columns) > 1)
+        facts.strips = "Each strip goes on from the end of the one above it.";
+    /* A reduction's figure is likely meant for a slide, which is wider than high. */
+    facts.stand_beside = !facts.strips && figure->parts->last_pieces.count > 0 &&
+                         axis_length(&figure->rows) > axis_length(&figure->columns);
+    notes_draw(&facts, figure->drawing);
 }
 
 ht_status figure_draw(const struct render_request *request, const struct parts *parts,
                       struct drawing *drawing, ht_error *error) {
-    struct figure_layout figure = {.request = request, .parts = parts, .drawing = drawing};
-    const ht_status status = draw(&figure, error);
-    figure_release(&figure);
-    return status;
+    struct figure_layout figure = {.request = request,
+                                   .parts = parts,
+                                   .rows.fold = FOLD_HEIGHT,
+                                   .columns.fold = FOLD_WIDTH,
+                                   .drawing = drawing};
+    overflow_init(&figure.overflow);
+    ht_status status = figure_lay_out(&figure, error);
+    if (status == HT_OK)
+        status = draw_strips(&figure, error);
+    if (status == HT_OK && !request->bare)
+        draw_notes(&figure);
+    snapshot_release(&figure.snapshot);
+    overflow_release(&figure.overflow);
+    free(figure.looks);
+    free(figure.rows.stretches.items);
+    free(figure.columns.stretches.items);
+    return status == HT_OK ? drawing_check(drawing, error) : status;
 }

@@ -3,6 +3,7 @@ library_sources += files(
   'drawing.c',
   'figure.c',
   'markup.c',
+  'notes.c',
   'parts.c',
   'progress.c',
   'render.c',
@@ -11,6 +12,7 @@ library_sources += files(
   'rocks.c',
   'snapshot.c',
   'sprites.c',
+  'strips.c',
   'style.c',
   'terminal.c',
 )

@@ -24,6 +24,10 @@ ht_status render(const struct render_request *asked, const struct parts *parts,
     struct render_request request = *asked;
     if (request.after_numbers)
         request.step = parts->last_pieces.items + parts->last_pieces.count - 1;
+    /* A partial play may stop among the numbers. */
+    if (request.after_numbers && request.certificate &&
+        mpz_cmp(request.step, request.certificate->sequence->length) > 0)
+        request.step = request.certificate->sequence->length;
     if (request.certificate)
         TRY(check_step(request.certificate, request.step, error));
     else if (request.step && mpz_sgn(request.step) != 0)

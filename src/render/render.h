@@ -54,6 +54,7 @@ struct parts {
     ht_instance *given;
     ht_instance *used;           /* as normalised */
     mpz_t pieces_before;         /* that come before the first number's */
+    mpz_t pieces_across;         /* that start each number, and go into no one bucket */
     struct big_list last_pieces; /* of each number, counted from 1 */
 };
 
@@ -67,6 +68,31 @@ size_t parts_number_of(const struct parts *parts, mpz_srcptr piece);
 
 /* For a cell of the initial board. */
 enum feature parts_feature_at(const struct parts *parts, int32_t x, mpz_srcptr y);
+
+/* The same, counted from 0. SIZE_MAX for a cell of no bucket. */
+size_t parts_bucket_at(const struct parts *parts, int32_t x, mpz_srcptr y);
+
+enum { MOST_TERMS = 6 };
+
+/* The first bucket that gets more pieces of numbers than a triple of the right sum has. */
+struct overflow {
+    size_t count; /* of its numbers. 0 if there is no such bucket */
+    size_t numbers[MOST_TERMS];
+    mpz_t sum;
+    size_t bucket;
+    mpz_t room;  /* the pieces of such a triple */
+    mpz_t piece; /* the first to stick out above the board, or else the first beyond `room` */
+    bool sticks_out;
+    size_t landing; /* of that piece, or SIZE_MAX */
+};
+
+void overflow_init(struct overflow *overflow);
+void overflow_release(struct overflow *overflow);
+
+/* It finds none unless each number so far has stayed in one bucket. */
+ht_status overflow_find(const struct parts *parts, const ht_game *game,
+                        const struct big_list *watched, const ht_verdict *verdict,
+                        struct overflow *overflow, ht_error *error);
 
 /* What a picture is asked to show. */
 
@@ -88,7 +114,8 @@ struct render_request {
     /* For figures. */
     struct bounds rows;
     struct bounds columns;
-    bool marks_last; /* outlines the last piece played, unless one is at fault */
+    size_t strips;   /* at most so many; 0 for as many as suit a slide */
+    bool marks_last; /* outlines the last piece before its rows vanish, unless one is at fault */
     bool unfolded;
     bool bare; /* nothing below the board but its labels */
 

@@ -1,5 +1,5 @@
-/* Writes the web page that replays a play and lets its reader take over. The files of replay/ are its
- * template and scripts, and the data that they read is made here. */
+/* Writes the web page that replays a play and lets its reader take over. The files of replay/ are
+ * its template and scripts, and the data that they read is made here. */
 #include "base/output.h"
 #include "formats/formats.h"
 #include "render/markup.h"
@@ -294,9 +294,9 @@ static json_t *game_data(const struct replay *replay) {
     json_t *kinds = json_array();
     for (kind_set left = game_kinds(game); left; left &= left - 1)
         kinds = append(kinds, kind_data(game, (enum piece)__builtin_ctz(left)));
-    const struct phrase rules =
-        phrase("rotation %s, agility %s, goal %s%s", game->rules.rotation->name,
-               agility_names[game->rules.agility], goal_text(game).text, variants_text(game).text);
+    const struct phrase rules = phrase(
+        "rotation %s, agility %s, goal %s%s", game->rules.rotation->name,
+        agility_names[game->rules.agility], goal_text(game).text, variants_text(game->rules).text);
     const struct board *board = &replay->before->board;
     return json_pack("{si so ss ss sb sb ss so so so so so}", "width", game->board.width, "height",
                      json_big(game->height), "rules", rules.text, "agility",

@@ -413,6 +413,11 @@ bool snapshot_has_all_rows(const struct snapshot *snapshot) {
     return !snapshot->verdict || mpz_sgn(snapshot->verdict->rows) == 0;
 }
 
+const struct big_pose *snapshot_flying(const struct snapshot *snapshot) {
+    return snapshot->after_last ? snapshot->after_last->landings
+                                : verdict_flying(snapshot->verdict);
+}
+
 static bool watches_all(const struct snapshot *snapshot) {
     return !snapshot->verdict ||
            mpz_cmp_ui(snapshot->verdict->pieces, snapshot->verdict->landing_count) == 0;
@@ -461,7 +466,7 @@ static bool shows_column(const struct snapshot *snapshot, int32_t x) {
 }
 
 static size_t flying_cells(const struct render_request *request, const struct snapshot *snapshot) {
-    const struct big_pose *flying = verdict_flying(snapshot->verdict);
+    const struct big_pose *flying = snapshot_flying(snapshot);
     return flying ? request->game->rules.rotation->cell_count[flying->piece] : 0;
 }
 
@@ -473,7 +478,7 @@ static void mark_rows(const struct render_request *request, const struct snapsho
     mpz_t y;
     mpz_init(y);
     for (size_t i = 0; i < flying_cells(request, snapshot); i++) {
-        big_pose_cell(request->game->rules.rotation, &snapshot->verdict->flying, i, y);
+        big_pose_cell(request->game->rules.rotation, snapshot_flying(snapshot), i, y);
         big_list_add(marks, y);
     }
     mpz_clear(y);
@@ -551,7 +556,7 @@ static void fill_pieces(const struct render_request *request, struct snapshot *s
     mpz_init(y);
     for (size_t i = 0; i < flying_cells(request, snapshot); i++) {
         const int32_t x =
-            big_pose_cell(request->game->rules.rotation, &snapshot->verdict->flying, i, y);
+            big_pose_cell(request->game->rules.rotation, snapshot_flying(snapshot), i, y);
         set_owner(snapshot, x, y, OWNER_FLYING);
     }
     mpz_clear(y);
@@ -581,17 +586,41 @@ static ht_status take(const struct render_request *request, struct snapshot *sna
     return HT_OK;
 }
 
-ht_status snapshot_take(const struct render_request *request, struct snapshot *snapshot,
+/* Puts the last piece that lands in `last`, unless there is none or one is at fault in flight. */
+static ht_status find_last_piece(const struct render_request *request, struct big_list *last,
+                                 ht_verdict **after, ht_error *error) {
+    TRY(verify_until(request, request->step, last, after, error));
+    if (verdict_flying(*after) || mpz_sgn((*after)->pieces) == 0) {
+        ht_verdict_free(*after);
+        *after = NULL;
+        return HT_OK;
+    }
+    mpz_sub_ui((*after)->pieces, (*after)->pieces, 1);
+    big_list_add(last, (*after)->pieces);
+    return verify_until(request, request->step, last, after, error);
+}
+
+ht_status snapshot_take(const struct render_request *asked, struct snapshot *snapshot,
                         ht_error *error) {
     *snapshot = (struct snapshot){0};
+    struct render_request request = *asked;
+    struct big_list last = {0};
     struct origins origins = {0};
-    const ht_status status = take(request, snapshot, &origins, error);
+    ht_status status = request.marks_last && request.certificate
+                           ? find_last_piece(asked, &last, &snapshot->after_last, error)
+                           : HT_OK;
+    if (last.count > 0)
+        request.step = last.items;
+    if (status == HT_OK)
+        status = take(&request, snapshot, &origins, error);
+    big_list_release(&last);
     origins_release(&origins);
     return status;
 }
 
 void snapshot_release(struct snapshot *snapshot) {
     ht_verdict_free(snapshot->verdict);
+    ht_verdict_free(snapshot->after_last);
     big_list_release(&snapshot->watched);
     shown_rows_release(&snapshot->rows);
     free(snapshot->owners);

@@ -32,7 +32,10 @@ void shown_rows_release(struct shown_rows *shown);
 enum owner { OWNER_NONE, OWNER_BOARD, OWNER_UNKNOWN, OWNER_FLYING, OWNER_LANDING };
 
 struct snapshot {
-    ht_verdict *verdict;     /* NULL without a certificate */
+    ht_verdict *verdict; /* NULL without a certificate */
+    /* A last piece that is to be marked is still in flight, at its landing, so that its rows have
+     * not vanished. `verdict` then stops before it, and this has its landing alone. Or NULL. */
+    ht_verdict *after_last;
     struct big_list watched; /* the piece of each landing, counted from 0 */
     struct shown_rows rows;
     int32_t left; /* the first column shown */
@@ -42,13 +45,16 @@ struct snapshot {
 };
 
 /* Release the snapshot either way. */
-ht_status snapshot_take(const struct render_request *request, struct snapshot *snapshot,
+ht_status snapshot_take(const struct render_request *asked, struct snapshot *snapshot,
                         ht_error *error);
 void snapshot_release(struct snapshot *snapshot);
 
 static inline const uint32_t *snapshot_row(const struct snapshot *snapshot, size_t row) {
     return snapshot->owners + row * (size_t)snapshot->width;
 }
+
+/* The piece at fault or the marked one, or NULL. */
+const struct big_pose *snapshot_flying(const struct snapshot *snapshot);
 
 /* Whether every row is still at its first y. */
 bool snapshot_has_all_rows(const struct snapshot *snapshot);

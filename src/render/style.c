@@ -86,10 +86,13 @@ bool meta_tells_status(const ht_game *game, size_t line) {
     return strcasecmp(game->meta.items[line].key, "status") == 0;
 }
 
+const char *title_of_file(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 const char *game_title(const ht_game *game) {
-    const char *name = game->name ? game->name : "game";
-    const char *slash = strrchr(name, '/');
-    return slash ? slash + 1 : name;
+    return game->name ? title_of_file(game->name) : "game";
 }
 
 struct phrase goal_text(const ht_game *game) {
@@ -98,20 +101,19 @@ struct phrase goal_text(const ht_game *game) {
     return phrase("%s %s", goal_names[game->goal], amount_text(game->goal_number).text);
 }
 
-kind_set own_kinds(const ht_game *game) {
-    const struct rotation_system *rotation = game->rules.rotation;
+kind_set own_kinds(const struct rotation_system *rotation) {
     kind_set own = 0;
     for (size_t kind = 0; rotation->base && kind < MAX_KINDS; kind++)
         if (rotation->cell_count[kind] != rotation->base->cell_count[kind] ||
             memcmp(rotation->cells[kind], rotation->base->cells[kind],
                    sizeof rotation->cells[kind]) != 0)
             own |= kind_bit((enum piece)kind);
-    return own ? own & game_kinds(game) : 0;
+    return own;
 }
 
-struct phrase variants_text(const ht_game *game) {
-    return phrase("%s%s%s", game->rules.rotation->base ? ", own pieces or kicks" : "",
-                  game->rules.entry_any ? ", entry any" : "", game->rules.hold ? ", hold" : "");
+struct phrase variants_text(struct rules rules) {
+    return phrase("%s%s%s", rules.rotation->base ? ", own pieces or kicks" : "",
+                  rules.entry_any ? ", entry any" : "", rules.hold ? ", hold" : "");
 }
 
 static struct phrase move_text(const ht_certificate *certificate, const struct token *token,

@@ -53,16 +53,17 @@ struct phrase coordinate_text(mpz_srcptr value);
  * game may not want to know, so it is shown only on request. */
 bool meta_tells_status(const ht_game *game, size_t line);
 
-/* The name of its file, without the folders. */
+/* The name of a file, without the folders. */
+const char *title_of_file(const char *path);
 const char *game_title(const ht_game *game);
 
 struct phrase goal_text(const ht_game *game);
 
 /* Such as ", entry any, hold": the rules beyond rotation and agility. Most games have none. */
-struct phrase variants_text(const ht_game *game);
+struct phrase variants_text(struct rules rules);
 
-/* The kinds in the queue whose cells the game itself gives. */
-kind_set own_kinds(const ht_game *game);
+/* The kinds whose cells a game itself gives. */
+kind_set own_kinds(const struct rotation_system *rotation);
 
 /* What is wrong, for any reason but REASON_NONE. */
 struct phrase fault_text(const ht_game *game, const ht_certificate *certificate,

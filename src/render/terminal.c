@@ -26,8 +26,7 @@ struct board_printer {
     mpz_t high; /* one past the last */
 };
 
-/* A piece's letter, in its colour. */
-static void terminal_piece(const struct terminal *terminal, enum piece piece) {
+void terminal_piece(const struct terminal *terminal, enum piece piece) {
     if (terminal->colour)
         fprintf(terminal->stream, "\033[38;5;%dm%c\033[0m", piece_terminal_colour(piece),
                 piece_letter(piece));
@@ -313,7 +312,7 @@ static void draw_rules(const struct terminal *terminal, const ht_game *game) {
             agility_names[game->rules.agility], goal_names[game->goal]);
     if (goal_has_number(game->goal))
         fprintf(stream, " %s", big_text(game->goal_number).text);
-    fprintf(stream, "%s\n", variants_text(game).text);
+    fprintf(stream, "%s\n", variants_text(game->rules).text);
     for (size_t i = 0; i < game->meta.count; i++) {
         if (meta_tells_status(game, i) && !terminal->shows_status)
             continue;
@@ -349,10 +348,15 @@ static void draw_kind(const struct terminal *terminal, const struct rotation_sys
     }
 }
 
+void terminal_own_kinds(const struct terminal *terminal, const struct rotation_system *rotation,
+                        kind_set kinds) {
+    for (kinds &= own_kinds(rotation); kinds; kinds &= kinds - 1)
+        draw_kind(terminal, rotation, (enum piece)__builtin_ctz(kinds));
+}
+
 ht_status terminal_game(const struct terminal *terminal, const ht_game *game, ht_error *error) {
     draw_rules(terminal, game);
-    for (kind_set kinds = own_kinds(game); kinds; kinds &= kinds - 1)
-        draw_kind(terminal, game->rules.rotation, (enum piece)__builtin_ctz(kinds));
+    terminal_own_kinds(terminal, game->rules.rotation, game_kinds(game));
     TRY(terminal_board(terminal, game, &game->board, NULL, error));
     struct repeat *pieces = repeat_fold(game->pieces, NULL);
     if (!pieces)

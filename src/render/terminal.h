@@ -11,6 +11,13 @@ struct terminal {
     bool shows_status; /* the game's recorded status, among its meta lines */
 };
 
+/* A piece's letter, in its colour. */
+void terminal_piece(const struct terminal *terminal, enum piece piece);
+
+/* The four orientations of those kinds that are not built in. */
+void terminal_own_kinds(const struct terminal *terminal, const struct rotation_system *rotation,
+                        kind_set kinds);
+
 /* A few rows and columns around the piece, or the top of the stack if it is NULL. */
 void terminal_board_near(const struct terminal *terminal, const ht_game *game,
                          const struct board *board, const struct big_pose *piece);

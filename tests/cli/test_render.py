@@ -6,14 +6,16 @@ import shutil
 import subprocess
 import unittest
 import xml.etree.ElementTree as xml
+from collections import Counter
 
-from harness import CASES, CommandTest
+from harness import CASES, ROOT, CommandTest
 
 CELL = 12
 FAULT = "#d0021b"
 LETTERS = {"#737b85": "#", "#aab0b8": "?", "#fff0b3": "n", "#ffd3bd": "k", "#62cfe3": "I", "#f5d547": "O",
            "#b583d6": "T", "#5b8de0": "J", "#f29d49": "L", "#74c476": "S", "#ec7470": "Z"}
 BIG = 10**29
+CONSTRUCTIONS = ("dhl", "bhk", "roof", "temprano", "narrow", "flat")
 
 
 class Picture:
@@ -21,6 +23,9 @@ class Picture:
         root = xml.fromstring(svg)
         self.title = root.find("{*}title").text
         self.texts = ["".join(text.itertext()) for text in root.findall("{*}text")]
+        self.size = int(root.get("width")), int(root.get("height"))
+        self.font = int(root.get("font-size"))
+        self.places = [(words, int(text.get("x")), -int(text.get("y"))) for words, text in zip(self.texts, root.findall("{*}text"))]
         self.strokes = {path.get("stroke") for path in root.findall("{*}path")}
         self.cells = {}
         for path in root.findall("{*}path[@fill]"):
@@ -32,6 +37,9 @@ class Picture:
         """From the top filled cell down."""
         top = max((y for _, y in self.cells), default=-1)
         return ["".join(LETTERS.get(self.cells.get((x, y)), ".") for x in range(width)) for y in range(top, -1, -1)]
+
+    def areas(self):
+        return Counter(self.cells.values())
 
     def folds(self):
         return [text for text in self.texts if "more row" in text]
@@ -76,7 +84,7 @@ class RenderTest(CommandTest):
 
     def test_the_parts_of_a_reduced_game_are_labelled(self):
         game, _ = self.reduced([2, 2, 2], "--raw")
-        picture = self.picture(game)
+        picture = self.picture(game, "--strips", 1)
         self.assertLessEqual({"bucket 1", "notch", "lock"}, set(picture.texts))
         self.assertEqual(picture.rows(9)[:2], ["...###kkk", "...###k##"])
         self.assertEqual(picture.rows(9)[-5:-3], ["...nn###.", "##.#####."])
@@ -189,11 +197,89 @@ class RenderTest(CommandTest):
         marked = xml.fromstring(self.hardtris("render", *files, "--mark-last").stdout).find(f"{{*}}path[@stroke='{FAULT}']")
         self.assertEqual(marked.get("d"), "M0 -24l0 -24M24 -24l0 -24M0 -24l24 0M0 -48l24 0")
 
+    def test_a_marked_piece_is_drawn_before_its_rows_vanish(self):
+        files = self.game("size 4 6\nboard\n..##\npieces\nOO"), self.certificate("O:<! O:>!")
+        self.assertEqual(self.picture(*files, "--step", 1).rows(4), ["OO.."])
+        picture = self.picture(*files, "--step", 1, "--mark-last")
+        self.assertEqual(picture.rows(4), ["OO..", "OO##"])
+        self.assertLessEqual({"full", "Piece 1 of 2 (O) has landed, and fills 1 row."}, set(picture.texts))
+        self.assertNotIn("It lies outside the picture.", picture.texts)
+        self.assertIn("It lies outside the picture.", self.picture(*files, "--mark-last", "--rows", "4:").texts)
+
+    def test_a_piece_at_fault_is_never_folded_away(self):
+        game = self.game("size 3 99\npiece A " + " ".join(f"0,{y}" for y in range(-4, 5)) + "\nboard\npieces\nA")
+        self.assertEqual(len(self.picture(game, self.certificate("A:v40"), "--strips", 1).cells), 9)
+
+    def test_every_construction_fills_a_slide(self):
+        for name in CONSTRUCTIONS:
+            files = self.reduced([4, 4, 5, 4, 4, 5], "--construction", name)
+            for arguments in ([files[0]], [*files, "--step", "numbers"], [*files, "--step", "numbers", "--colour-by", "number"]):
+                with self.subTest(name=name, arguments=arguments):
+                    picture = self.picture(*arguments)
+                    width, height = picture.size
+                    self.assertTrue(picture.font == 12 and width <= 1280 and height <= 720, picture.size)
+                    if len(arguments) > 1:
+                        self.assertTrue(1.2 < width / height < 2.6, picture.size)
+                    self.assertTrue(any(text.startswith("bucket") for text in picture.texts))
+            # Each number is written on its own colour, and once more in the key.
+            self.assertGreaterEqual(picture.texts.count("4"), 8)
+            self.assertGreaterEqual(picture.texts.count("5"), 4)
+
+    def test_strips_lose_no_cell(self):
+        for name, most in (("narrow", lambda x, y: y), ("flat", lambda x, y: x)):
+            arguments = *self.reduced([4, 4, 5, 4, 4, 5], "--construction", name), "--step", "numbers", "--no-fold", "--bare"
+            whole = self.picture(*arguments)
+            for count in (2, 3, 7):
+                cut = self.picture(*arguments, "--strips", count)
+                self.assertEqual(cut.areas(), whole.areas())
+                self.assertAlmostEqual(max(most(*cell) for cell in whole.cells) / max(most(*cell) for cell in cut.cells), count, delta=0.5)
+
+    def test_folds_account_for_every_column(self):
+        picture = self.picture(self.reduced([40, 40, 50, 40, 40, 50], "--construction", "flat")[0], "--strips", 1, "--bare")
+        hidden = sum(int(picture.texts[i - 1]) for i, text in enumerate(picture.texts) if text == "more")
+        shown = max(x for x, _ in picture.cells) + 1 - 5 * picture.texts.count("more")
+        self.assertEqual((hidden + shown, picture.texts.count("more")), (9 + 2 * (9 + 11 * 133), 2))
+
+    def test_a_bucket_that_overflows_is_named(self):
+        for name, piece in zip(CONSTRUCTIONS, ("782 (J)", "113 (O)", "49 (I)", "95 (L)", "187 (J)", "187 (J)")):
+            self.hardtris("reduce", "-", "--construction", name, "-o", "no.game", stdin="4 4 4 4 4 6")
+            self.hardtris("certify", "no.game", "--groups", "-", "--partial", "-o", "no.cert", stdin="1 2 3\n4 5 6\n")
+            for step in ([], ["--step", "numbers"]):
+                picture = self.picture("no.game", "no.cert", *step)
+                self.assertLessEqual({"Bucket 2 gets 4 + 4 + 6 = 14, and is made for a triple of sum 13.", "does not fit"}, set(picture.texts))
+                self.assertIn(f"Piece {piece} does not fit", " ".join(picture.texts))
+                self.assertTrue(picture.size[0] <= 1280 and picture.size[1] <= 720, (name, picture.size))
+            self.assertNotIn("does not fit", " ".join(self.picture("no.game", "no.cert", "--step", 30).texts))
+
+    def test_no_bucket_overflows_in_a_play_that_wins(self):
+        for name in ("without-notches", "without-lock"):
+            files = [ROOT / "instances" / f"{name}.{ending}" for ending in ("game", "cert")]
+            self.assertNotIn("does not fit", " ".join(self.picture(*files, "--step", "numbers").texts))
+
+    def test_a_play_has_a_key(self):
+        picture = self.picture(self.game("size 4 6\nboard\n#...\npieces\nOT"), self.certificate("O:!"))
+        self.assertEqual(picture.texts[-4:], ["Kinds:", "O", "T", "initial board"])
+
+    def test_a_construction_has_one_round_of_each_repeat(self):
+        for name, words in (("dhl", {"bucket × s", "× (T+2)", "sky × (3s+12)", "lock", "notch", "well", "filler", ") × a", ") × (3T/2+5)"}),
+                            ("narrow", {"bucket × s", "× (T+3)", "well", ") × (2+s(11T+45)/2)"}), ("flat", {"bucket × s", "× (T+3)"})):
+            self.assertLessEqual(words, set(self.picture(name).texts))
+        copy = self.write("<my> \\gadget%.txt", (ROOT / "reductions/constructions/dhl.construction").read_text())
+        self.assertEqual((self.picture(copy).title, self.picture(copy).places), (copy.name, self.picture("dhl").places))
+        self.assertNotIn("filler", self.picture("dhl", "--bare").texts)
+        for words, *arguments in (("needs a game", "-o", "a.html"), ("--step is for games", "--step", 1), ("needs its game", self.certificate("O:!"))):
+            self.assertIn(words, self.hardtris("render", "dhl", *arguments, code=2).stderr)
+        self.game("size 4 4\nboard\npieces\nI", "dhl")
+        self.assertNotIn("lock", self.picture("dhl").texts)
+
     @unittest.skipUnless(shutil.which("pdflatex") and shutil.which("kpsewhich"), "needs pdflatex")
     def test_latex_takes_the_document(self):
         if subprocess.run(["kpsewhich", "standalone.cls", "tikz.sty"], capture_output=True, check=False).returncode:
             self.skipTest("needs standalone and TikZ")
         self.hardtris("render", self.reduced([4, 4, BIG])[0], "-o", "a.tex")
+        self.hardtris("render", "flat", "-o", "b.tikz")
+        self.hardtris("render", *self.reduced([4, 4, 5], "--construction", "flat"), "--step", "numbers", "--colour-by", "number", "-o", "c.tikz")
+        self.write("a.tex", (self.folder / "a.tex").read_text().replace("\\end{document}", "\\input{b.tikz}\\input{c.tikz}\\end{document}"))
         done = subprocess.run(["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "a.tex"], cwd=self.folder,
                               capture_output=True, text=True, errors="replace", timeout=120, check=False)
-        self.assertIn("Output written on a.pdf (1 page", done.stdout)
+        self.assertIn("Output written on a.pdf (3 pages", done.stdout)

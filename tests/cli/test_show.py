@@ -67,3 +67,26 @@ class Show(CommandTest):
         self.certificate(f"(O:<! O:>!)*{10**30 // 2} Z:!")
         for step, queue in ((10**30 - 1, "queue of 3: Z O T"), (10**30, "queue of 2: Z T"), (10**30 + 1, "queue of 1: T")):
             self.assertIn(queue, self.hardtris("show", "a.game", "a.cert", "--step", step).stdout.splitlines())
+
+    def test_a_construction_has_one_round_of_each_repeat(self):
+        text = "hardtris construction 1\noptional lid\nsky 5+0*T\nboard\n(#{.#}*s.)*(lid*(2*T-(s-1))+(1-lid)*T)\n(#{##}*(s-1)##.)*2\npieces\nT each(J (O)*a) (I)*(T/2*s)\nend\n"
+        self.assertEqual(self.hardtris("show", "-", stdin=text).stdout.splitlines(), [
+            "|....|   ] sky * 5",
+            "|#.#.|   ] 1 row * (2T-(s-1))   <- well, in column 3",
+            "  ^^ bucket * s",
+            "|#####.|",
+            "|#####.|",
+            "  ^^ * (s-1)",
+            "",
+            "There are 3s numbers with the sum sT.",
+            "Rotation instant, agility free, goal clear.",
+            "First:",
+            "           T",
+            "For each number a:",
+            "  opening  J",
+            "  filler   ( O ) * a",
+            "After the numbers:",
+            "           ( I ) * T/2*s"])
+        self.assertIn("bucket * s", self.hardtris("show", "narrow").stdout)
+        self.assertIn("is a construction", self.hardtris("show", "narrow", "--json", code=2).stderr)
+        self.assertIn("<stdin>:3:", self.hardtris("show", "-", stdin=text.replace("sky 5", "sky x"), code=2).stderr)

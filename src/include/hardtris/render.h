@@ -10,7 +10,7 @@ extern "C" {
 #endif
 
 /* As `hardtris render`. `play` may be NULL. Options: format (svg unless given), step, colour-by,
- * rows, columns, pieces, no-fold, mark-last, bare and status. */
+ * rows, columns, pieces, no-fold, strips, mark-last, bare and status. */
 HT_API ht_status ht_render(const ht_game *game, const ht_certificate *play,
                            const ht_options *options, const ht_limits *limits, FILE *stream,
                            ht_error *error);
