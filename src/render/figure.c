@@ -406,10 +406,13 @@ static void label_rows(const struct figure_strip *strip, const struct stretch *r
     mpz_sub_ui(count, count, 1);
     const struct phrase text = count_text(count, "more row");
     mpz_clear(count);
+    /* At the top of a strip it clears the numbers of the columns. */
+    const bool is_raised =
+        rows + 1 == strip->rows_end && strip->figure->columns.stretches.count > 1;
+    const int32_t y =
+        strip_y(strip, rows, rows->end) + (is_raised ? GAP + TEXT_LINE : FOLD_HEIGHT / 2 - GAP);
     const bool fits = text_width(text.text) <= strip->high.x - strip->low.x + 2 * CELL;
-    draw_text(drawing,
-              (struct point){fits ? (strip->low.x + strip->high.x) / 2 : strip->low.x,
-                             strip_y(strip, rows, rows->end) + FOLD_HEIGHT / 2 - GAP},
+    draw_text(drawing, (struct point){fits ? (strip->low.x + strip->high.x) / 2 : strip->low.x, y},
               fits ? ANCHOR_MIDDLE : ANCHOR_START, COLOUR_FAINT_INK, text.text);
 }
 
