@@ -1,1 +1,1 @@
-import Hardtris.Beside.Reduces
+import Hardtris.Theorems

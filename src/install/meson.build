@@ -55,3 +55,6 @@ endforeach
 
 install_subdir('../../docs', install_dir: get_option('datadir') / 'doc' / 'hardtris', strip_directory: true)
 install_subdir('../../instances', install_dir: get_option('datadir') / 'hardtris')
+
+install_subdir('../../reductions/formal', install_dir: get_option('datadir') / 'hardtris', exclude_directories: '.lake', exclude_files: 'prove.sh')
+install_data('../../reductions/formal/prove.sh', install_dir: get_option('bindir'), rename: 'hardtris-prove', install_mode: 'rwxr-xr-x')

@@ -20,28 +20,26 @@ theorem has_union {tiles : List Tile} {i : Int} (h : Has (union tiles) i) : ∃ 
     · exact ⟨t, .head _, h⟩
     · exact (ih h).imp fun _ h => ⟨.tail _ h.1, h.2⟩
 
-/-- The search finds a cover if there is one whose parts all pass the tests. -/
-theorem canCover_complete {partly wholly : List Tile → Bool} (real : Tile → Prop)
+/-- The search finds a cover if there is one whose parts all pass the test. -/
+theorem canCover_complete {middle : Nat} {test : List Tile → Bool} (real : Tile → Prop)
     (apart : ∀ a b, real a → real b → a ≠ b → a.compatible b)
-    (passes : ∀ laid : List Tile, (∀ t ∈ laid, real t) → partly laid ∧ wholly laid)
+    (passes : ∀ laid : List Tile, (∀ t ∈ laid, real t) → test laid)
     (fuel needed : Nat) (tiles laid : List Tile) (sofar : ∀ t ∈ laid, real t)
     (covered : ∀ i, needed.testBit i → ∃ t ∈ tiles, real t ∧ t.cells.testBit i) :
-    canCover partly wholly fuel needed tiles laid := by
+    canCover middle test fuel needed tiles laid := by
   induction fuel generalizing needed tiles laid with
   | zero => rfl
   | succ fuel ih =>
-    simp only [canCover]
-    split
-    next isNeeded =>
-      obtain ⟨t, ht, isReal, has⟩ := covered _ isNeeded
-      have sofar : ∀ u ∈ t :: laid, real u := List.forall_mem_cons.2 ⟨isReal, sofar⟩
-      refine List.any_eq_true.2 ⟨t, ht, ?_⟩
-      rw [has, (passes _ sofar).1]
-      refine ih _ _ _ sofar fun i left => ?_
-      simp only [testBit_without, Bool.and_eq_true, Bool.not_eq_true'] at left
-      obtain ⟨u, hu, isReal', has⟩ := covered i left.1
-      exact ⟨u, List.mem_filter.2 ⟨hu, apart t u isReal isReal' (by rintro rfl; simp [has] at left)⟩, isReal', has⟩
-    next => exact (passes _ sofar).2
+    simp only [canCover, Bool.or_eq_true, Bool.not_eq_true', Classical.or_iff_not_imp_left, Bool.not_eq_false]
+    intro isNeeded
+    obtain ⟨t, ht, isReal, has⟩ := covered _ isNeeded
+    have sofar : ∀ u ∈ t :: laid, real u := List.forall_mem_cons.2 ⟨isReal, sofar⟩
+    refine List.any_eq_true.2 ⟨t, ht, ?_⟩
+    rw [has, passes _ sofar]
+    refine ih _ _ _ sofar fun i left => ?_
+    simp only [testBit_without, Bool.and_eq_true, Bool.not_eq_true'] at left
+    obtain ⟨u, hu, isReal', has⟩ := covered i left.1
+    exact ⟨u, List.mem_filter.2 ⟨hu, apart t u isReal isReal' (by rintro rfl; simp [has] at left)⟩, isReal', has⟩
 
 theorem canOrder_complete {canBeLast : List Tile → Tile → Bool} (real : Tile → Prop)
     (last : ∀ tiles : List Tile, (∀ t ∈ tiles, real t) → tiles ≠ [] → ∃ t ∈ tiles, canBeLast tiles t)
@@ -134,9 +132,8 @@ theorem mem_posesBelowSky (h : w.Faithful (r.free now)) (tiled : w.TiledBy r sta
   have := (has_fitting (kind := r.kind n) (cells := without w.window.free w.window.sky).2 ⟨flooded, fun c hc =>
     h.has_belowSky (tracked.of_pivot h.sound.plain hc)
       (r.free_anti later c (tiled.free lt (tiled.cells_eq ▸ hc))) (tiled.low lt (tiled.cells_eq ▸ hc))⟩).2
-  refine List.mem_flatMap.2 ⟨_, List.mem_finRange (r.pose n).orientation,
-    List.mem_map.2 ⟨_, List.mem_filter.2 ⟨List.mem_range.2 (Nat.lt_succ_of_le ?_), this⟩, rfl⟩⟩
-  exact (Nat.le_log2 fun zero => by rw [zero] at this; simp at this).2 (Nat.ge_two_pow_of_testBit this)
+  exact List.mem_flatMap.2 ⟨_, List.mem_finRange (r.pose n).orientation,
+    List.mem_map.2 ⟨_, mem_members Nat.lt_log2_self this, rfl⟩⟩
 
 /-- Piece `n` is still to come, and covers a needed cell. -/
 def Needs (w : View) (r : Run) (now n : Nat) : Prop :=
@@ -231,12 +228,14 @@ theorem exists_canBeLast {laid : List Tile} (real : ∀ t ∈ laid, ∃ n, w.Nee
 
 theorem not_dead (early : ∀ m < now, m < r.queue.length ∧ stage m = 0) : w.σ.dead w.rows = false := by
   simp only [Setting.dead, Bool.not_eq_false', Bool.and_eq_true]
-  refine ⟨gateOpen h tiled early nofun,
-    Tile.canCover_complete (fun t => ∃ n, w.Needs r now n ∧ t = w.tile r stage n) ?_ ?_ _ _ _ _ nofun ?_⟩
+  suffices found : ∀ test : List Tile → Bool,
+      (∀ laid, (∀ t ∈ laid, ∃ n, w.Needs r now n ∧ t = w.tile r stage n) → test laid) →
+      Tile.canCover (w.σ.across * w.rows.length / 2) test 1000 w.window.needed (w.σ.tiles w.window) [] from
+    ⟨gateOpen h tiled early nofun, found _ fun _ _ => rfl, found _ fun laid real => Bool.and_eq_true_iff.2
+      ⟨gateOpen h tiled early real, Tile.canOrder_complete _ (fun _ => exists_canBeLast h tiled) _ _ real⟩⟩
+  refine fun test passes => Tile.canCover_complete _ ?_ passes _ _ _ _ nofun ?_
   · rintro _ _ ⟨m, first, rfl⟩ ⟨n, second, rfl⟩ ne
     exact first.compatible h tiled second (by rintro rfl; exact ne rfl)
-  · exact fun laid real => ⟨gateOpen h tiled early real,
-      Tile.canOrder_complete _ (fun _ => exists_canBeLast h tiled) _ _ real⟩
   · intro i needed
     have needed : Has w.window.needed i := has_natCast.2 needed
     obtain ⟨c, hc, e⟩ := exists_of_has (has_and.1 needed).1

@@ -43,13 +43,42 @@ theorem has_shifted : Has (shifted a d) i ↔ 0 ≤ i ∧ Has a (i - d) := by
     have : (i - Int.negSucc n).toNat = n + 1 + i.toNat := by omega
     simp only [Nat.testBit_shiftRight, this]; grind
 
-theorem testBit_bitsOf {property : Nat → Bool} {n k : Nat} :
-    (bitsOf property n).testBit k ↔ k < n ∧ property k := by
-  induction n with
+theorem testBit_bitsOf {property : Nat → Bool} {first n k : Nat} :
+    (bitsOf property first n).testBit k ↔ k < n ∧ property (first + k) := by
+  induction n generalizing first k with
   | zero => simp [bitsOf]
   | succ n ih =>
-    unfold bitsOf
-    split <;> simp only [Nat.testBit_or, Nat.one_shiftLeft, Nat.testBit_two_pow, Bool.or_eq_true, ih] <;> grind
+    have := (property first).toNat_lt
+    cases k with
+    | zero => cases e : property first <;> simp [bitsOf, e]
+    | succ k =>
+      rw [bitsOf, Nat.testBit_succ, show (2 * bitsOf property (first + 1) n + (property first).toNat) / 2 =
+        bitsOf property (first + 1) n by omega, ih, Nat.add_assoc, Nat.add_comm 1, Nat.succ_lt_succ_iff]
+
+theorem testBit_rowBitsOf {across : Nat} {property : Nat → Nat → Bool} {first n k : Nat} :
+    (rowBitsOf across property first n).testBit k ↔ k < across * n ∧ property (k % across) (first + k / across) := by
+  induction n generalizing first k with
+  | zero => simp [rowBitsOf]
+  | succ n ih =>
+    simp only [rowBitsOf, Nat.testBit_or, Nat.testBit_shiftLeft, Bool.or_eq_true, Bool.and_eq_true,
+      decide_eq_true_eq, ih, testBit_bitsOf, Nat.zero_add, Nat.mul_succ]
+    by_cases low : k < across
+    · simp [low, Nat.not_le.2 low, Nat.mod_eq_of_lt low, Nat.div_eq_of_lt low, Nat.lt_add_left _ low]
+    · obtain ⟨k, rfl⟩ := Nat.exists_eq_add_of_le' (Nat.le_of_not_lt low)
+      rcases Nat.eq_zero_or_pos across with rfl | positive
+      · simp
+      · simp [low, Nat.add_div_right _ positive, Nat.add_assoc, Nat.add_comm 1]
+
+theorem mem_members {bound set k : Nat} (small : set < 2 ^ bound) (h : set.testBit k) : k ∈ members bound set := by
+  induction bound generalizing set with
+  | zero => simp [show set = 0 by omega] at h
+  | succ bound ih =>
+    have some : set ≠ 0 := fun zero => by simp [zero] at h
+    have le := (Nat.le_log2 some).2 (Nat.ge_two_pow_of_testBit h)
+    rw [members, if_neg some, List.mem_cons]
+    refine (Nat.eq_or_lt_of_le le).imp_right fun lt => ih ?_ (by simp [lt, h])
+    exact Nat.lt_of_lt_of_le (Nat.mod_lt _ (Nat.two_pow_pos _))
+      (Nat.pow_le_pow_right (by decide) (Nat.le_of_lt_succ ((Nat.log2_lt some).2 small)))
 
 theorem Poses.has_pivots {poses : Poses} (o : Fin 4) (h : Has poses[o] i) : Has poses.pivots i := by
   simp only [Poses.pivots, has_or]
@@ -223,7 +252,7 @@ theorem Within.has_cellsWhere (h : w.Within 0 c) {property : Nat → Nat → Boo
     Has (w.σ.cellsWhere w.rows property) (w.bit c) ↔
       property (w.across c).toNat (w.depth c - w.first).toNat := by
   obtain ⟨i, hi, lt, hu, hv⟩ := h.bit_eq
-  rw [hi, hu, hv, has_natCast, Setting.cellsWhere, testBit_bitsOf]
+  rw [hi, hu, hv, has_natCast, Setting.cellsWhere, testBit_rowBitsOf, Nat.zero_add]
   exact and_iff_right lt
 
 theorem Within.has_within (h : w.Within 0 c) {n : Nat} :
@@ -251,7 +280,7 @@ theorem Within.has_fence (h : w.Within 0 c) :
 theorem exists_of_has {property : Nat → Nat → Bool} {i : Int} (h : Has (w.σ.cellsWhere w.rows property) i) :
     ∃ c, w.Within 0 c ∧ w.bit c = i := by
   obtain ⟨i, rfl⟩ := Int.eq_ofNat_of_zero_le h.1
-  have lt := (testBit_bitsOf.1 (has_natCast.1 h)).1
+  have lt := (testBit_rowBitsOf.1 (has_natCast.1 h)).1
   have hu := Nat.mod_lt i (show 0 < w.σ.across from Nat.pos_of_lt_mul_right lt)
   have hv := Nat.div_lt_of_lt_mul lt
   have e := Nat.mod_add_div i w.σ.across

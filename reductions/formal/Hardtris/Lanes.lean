@@ -46,7 +46,8 @@ def Around.walls (width : Nat) : Around where
   before := .replicate (width + 8) .sky
   left := [.other, .other, .other, .rock]
   right := [.rock]
-  after := .replicate (width + 8) .rock
+  after := [.other, .other, .other] ++ .replicate (width + 2) .rock
+  beyond := [.other, .other, .other] ++ .replicate (width + 2) .rock
 
 namespace Around
 variable (a : Around)

@@ -52,10 +52,20 @@ structure Setting where
 
 def tagAt (rows : List Row) (u v : Nat) : Tag := (rows[v]?.bind (·.tags[u]?)).getD .other
 
-/-- The set of the numbers below `n` that have a property. -/
-def bitsOf (property : Nat → Bool) : Nat → Nat
+/-- The set of the k below `n` for which `first + k` has a property. -/
+@[specialize] def bitsOf (property : Nat → Bool) (first : Nat) : (n : Nat) → Nat
   | 0 => 0
-  | n + 1 => if property n then bitsOf property n ||| 1 <<< n else bitsOf property n
+  | n + 1 => 2 * bitsOf property (first + 1) n + (property first).toNat
+
+/-- The same for `n` rows of cells. It goes row by row, since small numbers are far quicker than large ones. -/
+@[specialize] def rowBitsOf (across : Nat) (property : Nat → Nat → Bool) (first : Nat) : (n : Nat) → Nat
+  | 0 => 0
+  | n + 1 => rowBitsOf across property (first + 1) n <<< across ||| bitsOf (property · first) 0 across
+
+/-- The members of a set that has none from `bound` on. -/
+def members : (bound set : Nat) → List Nat
+  | 0, _ => []
+  | bound + 1, set => if set = 0 then [] else set.log2 :: members bound (set % 2 ^ set.log2)
 
 def shifted (set : Nat) : Int → Nat
   | .ofNat n => set <<< n
@@ -106,22 +116,23 @@ def union (tiles : List Tile) : Nat := tiles.foldr (·.cells ||| ·) 0
 
 def compatible (a b : Tile) : Bool := a.cells &&& b.cells == 0 && !(a.single && a.stage == b.stage)
 
-/-- A needed cell with no tile or just one, if there is any: the search then branches least. -/
-def hardestCell (needed : Nat) (tiles : List Tile) : Nat :=
+/-- A needed cell with no tile or just one, if there is any, so that the search branches least. Otherwise
+one near the middle, where the last piece lies and a cover is most likely to fail. -/
+def hardestCell (middle needed : Nat) (tiles : List Tile) : Nat :=
   let (once, twice) := tiles.foldl (fun (once, twice) t =>
     (once ||| t.cells, twice ||| (once &&& t.cells))) (0, 0)
-  (([without needed once, without needed twice].find? (· != 0)).getD needed).log2
+  let cells := ([without needed once, without needed twice].find? (· != 0)).getD needed
+  let (before, after) := (cells % 2 ^ middle, cells >>> middle)
+  let next := (without after (after - 1)).log2
+  if after = 0 ∨ before ≠ 0 ∧ middle - before.log2 < next then before.log2 else middle + next
 
-/-- Can tiles be added to `laid` so as to cover `needed`, and pass both tests? -/
-def canCover (partly wholly : List Tile → Bool) :
-    (fuel needed : Nat) → (tiles laid : List Tile) → Bool
+/-- Can tiles be added to `laid` one by one, each time passing the test, so as to cover `needed`? -/
+def canCover (middle : Nat) (test : List Tile → Bool) : (fuel needed : Nat) → (tiles laid : List Tile) → Bool
   | 0, _, _, _ => true
   | fuel + 1, needed, tiles, laid =>
-    let cell := hardestCell needed tiles
-    if needed.testBit cell then
-      tiles.any fun t => t.cells.testBit cell && partly (t :: laid) &&
-        canCover partly wholly fuel (without needed t.cells) (tiles.filter t.compatible) (t :: laid)
-    else wholly laid
+    let cell := hardestCell middle needed tiles
+    !needed.testBit cell || tiles.any fun t => t.cells.testBit cell && test (t :: laid) &&
+      canCover middle test fuel (without needed t.cells) (tiles.filter t.compatible) (t :: laid)
 
 /-- Can the tiles be taken away one by one, each being one that can come after all the others? -/
 def canOrder (canBeLast : List Tile → Tile → Bool) : (fuel : Nat) → List Tile → Bool
@@ -143,8 +154,8 @@ def index (c : Cell) : Int := c.1 + σ.across * c.2
 
 def offset (d : Cell) : Int := σ.index (σ.direction d)
 
-def cellsWhere (rows : List Row) (property : Nat → Nat → Bool) : Nat :=
-  bitsOf (fun i => property (i % σ.across) (i / σ.across)) (σ.across * rows.length)
+@[inline] def cellsWhere (rows : List Row) (property : Nat → Nat → Bool) : Nat :=
+  rowBitsOf σ.across property 0 rows.length
 
 /-- The cells that are at least `n` away from the window's edges. -/
 def within (rows : List Row) (n : Nat) : Nat :=
@@ -206,7 +217,7 @@ def posesBelowSky (w : Window) (kind : Kind) : List (Fin 4 × Nat) :=
   let poses := σ.flood w kind 0
   (List.finRange 4).flatMap fun o =>
     let pivots := σ.fitting kind o (without w.free w.sky) poses[o]
-    ((List.range (pivots.log2 + 1)).filter pivots.testBit).map (o, ·)
+    (members (pivots.log2 + 1) pivots).map (o, ·)
 
 /-- The poses that cover a needed cell, each with its cells. -/
 def usefulPoses (w : Window) (kind : Kind) : List (Nat × Fin 4 × Nat) :=
@@ -228,11 +239,15 @@ def canBeLast (w : Window) (laid : List Tile) (t : Tile) : Bool :=
     let poses := σ.flood w t.kind (Tile.union (laid.filter (· != t)))
     t.poses.any fun (o, pivot) => poses[o].testBit pivot
 
-/-- A window is dead if no tiles cover its needed cells and can arrive in some order. -/
+/-- A window is dead if no tiles cover its needed cells and can arrive in some order. Most dead windows
+have no cover at all, which is much quicker to see. -/
 def dead (rows : List Row) : Bool :=
   let w := σ.window rows
-  !(σ.gateOpen w [] && Tile.canCover (σ.gateOpen w)
-    (fun laid => Tile.canOrder (σ.canBeLast w) laid.length laid) 1000 w.needed (σ.tiles w) [])
+  let covers (tiles) (test) := Tile.canCover (σ.across * rows.length / 2) test 1000 w.needed tiles []
+  !(σ.gateOpen w [] &&
+    let tiles := σ.tiles w
+    covers tiles (fun _ => true) &&
+      covers tiles fun laid => σ.gateOpen w laid && Tile.canOrder (σ.canBeLast w) laid.length laid)
 
 def fill (rows : List Row) (cells : Nat) : List Row :=
   rows.mapIdx fun v row => { row with

@@ -26,7 +26,7 @@ def check : Check where
   σ := setting
   gadget := gadget
   reach := 12
-  runs := [(gadget.period.map (around.row false), 2), ([around.row false (cells% "###")], 1)]
+  runs := [(gadget.period.map (around.row false), 0), ([around.row false (cells% "###")], 1)]
   initial := [around.bucket 12 false gadget]
 
 /-- The lock's rows from the top, and what lies under the board. -/

@@ -26,9 +26,9 @@ def around : Around where
 def check : Check where
   σ := setting
   gadget := gadget
-  reach := 10
-  runs := [(gadget.period.map (around.row true), 1), ([around.row true (cells% "###..")], 6)]
-  initial := [around.bucket 10 true gadget, exactly (around.rows 10 true top), exactly (around.rows 10 false floor)]
+  reach := 6
+  runs := [(gadget.period.map (around.row true), 0), ([around.row true (cells% "###..")], 6)]
+  initial := [around.bucket 6 true gadget, exactly (around.rows 6 true top), exactly (around.rows 6 false floor)]
 
 def withoutZ : Setting := { setting with stages := [{ kinds := kinds% "OSTJL" }] }
 
@@ -254,7 +254,7 @@ theorem triples_of_wins (i : Instance) (won : (narrow.game .clear i).CanBeWon �
     · simp only [Pose.pivot] at out alley; omega
     · exact ⟨j, lt, (owns_iff i rfl _).2 h⟩
   · rcases Nat.lt_trichotomy j i.s with lt | rfl | gt
-    · exact ⟨_, .head _, by simpa [plot, lt, Nat.le_of_lt lt, check] using around.spells_bucket 10 true gadget i.T⟩
+    · exact ⟨_, .head _, by simpa [plot, lt, Nat.le_of_lt lt, check] using around.spells_bucket 6 true gadget i.T⟩
     · exact ⟨_, .tail _ (.head _), by simpa [plot, check] using .exactly _⟩
     · exact ⟨_, .tail _ (.tail _ (.head _)), by
         simpa [plot, check, Nat.lt_asymm gt, Nat.ne_of_gt gt, Nat.not_le.2 gt] using .exactly _⟩

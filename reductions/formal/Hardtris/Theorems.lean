@@ -1,0 +1,42 @@
+import Hardtris.Atlas
+import Hardtris.Flat.Play
+import Hardtris.Flat.Won
+import Hardtris.Narrow.Play
+import Hardtris.Narrow.Won
+import Hardtris.Published
+import Hardtris.Roof
+
+/-!
+# The theorems
+
+`Statement.lean` defines every word of the statements that start with `Hard`.
+-/
+
+namespace Hardtris
+
+theorem narrow_reduces : narrow.Reduces ⟨instant, .free⟩ .clear := fun i =>
+  ⟨Narrow.valid_board i, Narrow.triples_of_wins i, Narrow.wins_of_triples i⟩
+
+theorem flat_reduces : flat.Reduces ⟨instant, .free⟩ .clear := fun i =>
+  ⟨Flat.valid_board i, Flat.triples_of_wins i, Flat.wins_of_triples i⟩
+
+/-- Staying under a height is NP-hard, even with hard drops and only I and O. -/
+theorem two_kinds_height : Hard ⟨instant, .hardDrop⟩ .height (·.UsesOnly [.I, .O]) := ⟨roof, roof_reduces⟩
+
+/-- Clearing the board is NP-hard, by the reduction of Demaine, Hohenberger and Liben-Nowell. -/
+theorem clearing : Hard ⟨instant, .free⟩ .clear := dhl_reduces.hard fun _ => trivial
+
+/-- Clearing the board is NP-hard with hard drops. -/
+theorem hard_drops : Hard ⟨instant, .hardDrop⟩ .clear := temprano_reduces.hard fun _ => trivial
+
+/-- Clearing the board is NP-hard with only J, L and O. -/
+theorem three_kinds : Hard ⟨instant, .free⟩ .clear (·.UsesOnly [.J, .L, .O]) :=
+  free_jlo_reduces.hard free_jlo.usesOnly
+
+/-- Clearing a board that is seven columns wide is NP-hard. -/
+theorem seven_columns : Hard ⟨instant, .free⟩ .clear (·.board.width = 7) := narrow_reduces.hard fun _ => rfl
+
+/-- Clearing three rows is NP-hard. -/
+theorem three_rows : Hard ⟨instant, .free⟩ .clear (·.board.StaysBelow 3) := flat_reduces.hard Flat.staysBelow_board
+
+end Hardtris

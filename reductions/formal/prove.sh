@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# Has Lean check the theorems of hardtris, or one more file against them.
+# This is `./dev prove` in a checkout, and `hardtris-prove` once installed.
+set -euo pipefail
+
+fail() {
+    echo "$1" >&2
+    exit "${2:-1}"
+}
+
+usage="usage: ${HARDTRIS_PROVE_NAME:-hardtris-prove} [FILE.lean]
+
+Without a file, checks every theorem and prints it with its axioms.
+With one, such as \`hardtris audit --lean\` writes, checks that file too and shows what it prints."
+case ${1:-} in -h | --help) echo "$usage" && exit ;; esac
+(($# <= 1)) || fail "$usage" 2
+file=
+if (($#)); then
+    [[ -f $1 && -r $1 ]] || fail "$1: no such file, or it cannot be read" 2
+    file=$(realpath -- "$1")
+fi
+
+project=$(dirname "$(realpath "$0")")
+if [[ -f $project/lakefile.toml ]]; then
+    toolchain=$project/../../build/lean
+else
+    # An installed copy is read-only, so it is built in the user's cache.
+    cache=${XDG_CACHE_HOME:-$HOME/.cache}/hardtris
+    mkdir -p "$cache"
+    cp -R "$project/../share/hardtris/formal" "$cache"
+    project=$cache/formal
+    toolchain=$cache/lean
+fi
+cd "$project"
+
+if ! command -v lake >/dev/null; then
+    version=$(sed 's/.*:v//' lean-toolchain)
+    if [[ ! -x $toolchain/bin/lake ]]; then
+        command -v micromamba >/dev/null ||
+            fail "Lean $version is needed. Put its \`lake\` on the PATH, or install micromamba, which can fetch it." 3
+        mkdir -p "$(dirname "$toolchain")"
+        toolchain=$(realpath "$toolchain")
+        echo "Installing Lean $version from conda-forge in $toolchain" >&2
+        micromamba create --yes --quiet --prefix "$toolchain" --override-channels --channel conda-forge "lean4=$version" >&2
+    fi
+    PATH=$(realpath "$toolchain")/bin:$PATH
+fi
+
+echo "Building the proofs. The first time, this takes some minutes." >&2
+lake --quiet build Hardtris:shared >&2 || fail "Lean does not accept the proofs."
+
+if [[ -z $file ]]; then
+    file=.lake/Axioms.lean
+    {
+        echo 'import Hardtris open Hardtris'
+        sed -En 's/^theorem (\w+).*/#check \1 #print axioms \1/p' Hardtris/{Published,Atlas,Theorems}.lean
+    } >"$file"
+fi
+output=$(lake --quiet lean "$file" -- --error=hasSorry 2>&1) && status=0 || status=$?
+[[ -z $output ]] || echo "$output"
+# A file can switch the warning off, but not hide the axiom from its list.
+[[ $status == 0 && $output != *sorryAx* ]] || fail "Lean does not accept ${1:-the list of theorems}."
+echo "Lean accepts ${1:-every theorem}." >&2
