@@ -16,6 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define GRADE(grading, given, ...) \
     (error_format(&(grading)->detail, __VA_ARGS__), (grading)->grade = (given), HT_OK)
@@ -331,6 +332,9 @@ static ht_status check_drat(const struct proof_check *check, ht_limits *limits,
     if (!formula)
         return FAIL(error, HT_BAD_INPUT, "%s: cannot open: %s", check->formula, strerror(errno));
     FILE *proof = fopen(check->proof, "re");
+    char start[32];
+    const ssize_t size = proof ? pread(fileno(proof), start, sizeof start, 0) : 0;
+    const bool is_other_format = size > 0 && drat_other_format(start, (size_t)size);
     const ht_status status = proof ? drat_check(formula, proof, limits, &cause)
                                    : FAIL(&cause, HT_NO_RESULT, "%s", strerror(errno));
     fclose(formula);
@@ -338,6 +342,8 @@ static ht_status check_drat(const struct proof_check *check, ht_limits *limits,
         fclose(proof);
     if (status == HT_OK)
         return accept_proof(grading);
+    if (status == HT_NO_RESULT && is_other_format)
+        return GRADE(grading, GRADE_UNKNOWN, "its proof needs a proof checker: %s", cause.message);
     if (status == HT_NO_RESULT)
         return GRADE(grading, GRADE_WRONG,
                      "its proof is bad as DRAT (any other format needs a proof checker): %s",

@@ -108,6 +108,20 @@ static ht_status read_text_literal(struct clause_stream *stream, int32_t *term) 
     return HT_OK;
 }
 
+const char *drat_other_format(const void *start, size_t size) {
+    static const char *const signs[][2] = {{"o 1 ", "in the format FRAT"},
+                                           {"o\x02", "in the format FRAT"},
+                                           {"pseudo-Boolean proof", "in VeriPB's format"},
+                                           {"\x1f\x8b", "compressed by gzip"},
+                                           {"\xfd\x37zXZ", "compressed by xz"},
+                                           {"BZh", "compressed by bzip2"},
+                                           {"\x28\xb5\x2f\xfd", "compressed by zstd"}};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (size >= strlen(signs[i][0]) && memcmp(start, signs[i][0], strlen(signs[i][0])) == 0)
+            return signs[i][1];
+    return NULL;
+}
+
 /* Skips comments, a `p` line and PicoSAT's `%RUP` line. HT_BAD_INPUT if the file is unreadable or
  * ends within a clause. */
 static ht_status clause_stream_next(struct clause_stream *stream, ht_error *error) {
@@ -119,6 +133,9 @@ static ht_status clause_stream_next(struct clause_stream *stream, ht_error *erro
         refill(stream);
         stream->is_started = true;
         stream->is_binary = stream->chunk[0] == 'a' || memchr(stream->chunk, 0, stream->size);
+        const char *other = drat_other_format(stream->chunk, stream->size);
+        if (other)
+            return FAIL(error, HT_BAD_INPUT, "%s is %s, expected plain DRAT", stream->name, other);
     }
     const int first = stream->is_binary ? next_byte(stream) : next_word(stream);
     stream->last = first == EOF ? READ_END : first == 'd' ? READ_DELETION : READ_CLAUSE;

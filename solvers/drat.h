@@ -12,4 +12,7 @@
  * HT_BAD_INPUT is about the formula. */
 ht_status drat_check(FILE *formula, FILE *proof, const ht_limits *limits, ht_error *error);
 
+/* Such as "in the format FRAT", if a file starts as another kind of proof does. Otherwise NULL. */
+const char *drat_other_format(const void *start, size_t size);
+
 #endif

@@ -78,6 +78,14 @@ static ht_status compare(const struct invocation *call, const struct file_use *w
     if (other->is_written && other->is_folder && is_same_inode(&written->folder, &other->file))
         return USAGE_ERROR(call, "%s lies in the output folder %s, expected a file outside it",
                            written->path, other->path);
+    /* A folder's games are its input, even those that are not read, such as the parts of a split.
+     */
+    const char *ending = strrchr(last_name(written->target), '.');
+    if (other->is_folder && written->file.st_mode &&
+        is_same_inode(&written->folder, &other->file) && ending && strcmp(ending, ".game") == 0)
+        return USAGE_ERROR(
+            call, "writing %s would replace the input %s, a game of %s, expected another file",
+            written->path, last_name(written->target), other->path);
     /* A terminal, a pipe or /dev/null holds nothing that could be lost. */
     const bool holds_data = !written->file.st_mode || S_ISREG(written->file.st_mode);
     if (!holds_data || !is_same_file(written, other))

@@ -322,6 +322,17 @@ static ht_status keep_within_rows(const struct import *import, int64_t rows, ht_
     return game->pieces ? HT_OK : FAIL_NO_MEMORY(import->error);
 }
 
+/* For pieces that just fill the board's rows. A player who asks for hold goes on to try queues with
+ * a piece to spare, which `clear` would all fail, since it needs every piece played. */
+static ht_status choose_clear(const struct import *import, ht_game *game) {
+    const int64_t rows =
+        (import->cells + FUMEN_PIECE_CELLS * mpz_get_si(game->pieces->length)) / FUMEN_WIDTH;
+    game->goal = GOAL_CLEAR;
+    return import->options->has_hold && import->rules.hold && rows >= import->first_stack
+               ? keep_within_rows(import, rows, game)
+               : HT_OK;
+}
+
 /* The rows to clear that solution-finder reads from a comment: `4`, `4 -p *p7` or `-c 4`. Or 0. */
 static int64_t rows_in_comment(const struct import *import) {
     const char *at = page_at(import, import->first)->comment;
@@ -354,10 +365,11 @@ static ht_status choose_puzzle_goal(const struct import *import, ht_game *game) 
     const int64_t stated =
         import->fumen->rows_to_clear ? import->fumen->rows_to_clear : rows_in_comment(import);
     if (stated == 0 && import->played == 0 && might_clear(&import->board, pieces)) {
-        game->goal = GOAL_CLEAR;
-        fputs("the cells would make whole rows, so the goal is 'clear' (" OPTION(
-                  "goal") " gives another)\n",
-              import->notes);
+        TRY(choose_clear(import, game));
+        fprintf(import->notes,
+                "the cells would make whole rows, so the goal is '%s' (" OPTION(
+                    "goal") " gives another)\n",
+                goal_names[game->goal]);
         return HT_OK;
     }
     const int64_t rows = stated ? stated - import->full_rows : likely_rows(import, pieces);
@@ -381,10 +393,8 @@ static ht_status choose_puzzle_goal(const struct import *import, ht_game *game) 
 /* What the pages reach. It is never `survive` or `pieces`, which almost no queue could fail. */
 static ht_status choose_played_goal(const struct import *import, ht_game *game) {
     const bool plays_all = mpz_cmp_si(game->pieces->length, import->played) == 0;
-    if (plays_all && import->board.stack == 0) {
-        game->goal = GOAL_CLEAR;
-        return HT_OK;
-    }
+    if (plays_all && import->board.stack == 0)
+        return choose_clear(import, game);
     if (!plays_all && import->rows_cleared == 0)
         return FAIL(import->error, HT_BAD_INPUT,
                     "%s: the pages clear no row and leave pieces over, so they show no goal; give "
@@ -419,6 +429,9 @@ static ht_status set_given_goal(const struct import *import, ht_game *game) {
         number = 1;
     }
     mpz_set_si(game->goal_number, number);
+    if (goal != GOAL_PERFECT && import->fumen->rows_to_clear > 0)
+        fprintf(import->notes, "the file's count of rows is left out, since only the goal "
+                               "'perfect' keeps a play within them\n");
     const bool is_puzzle = import->fumen->rows_to_clear > 0 || mpz_sgn(game->pieces->length) == 0;
     const bool names_rows =
         import->options->goal_number > 1 && number >= import->first_stack && number <= FUMEN_HEIGHT;

@@ -212,7 +212,7 @@ static ht_status split_text(struct number_list *list, struct scanner scanner) {
 }
 
 static size_t cells_of(const struct list_word *line) {
-    return line[line->left - 1].cell + 1;
+    return (size_t)line[line->left - 1].cell + 1;
 }
 
 /* Whether the word is all that its cell holds. */
@@ -355,7 +355,12 @@ static ht_status read_cell(struct number_list *list, const struct list_word *lin
         return REFUSE(list, (*gap)->position,
                       "found an empty cell in column %zu, expected a whole number", column);
     TRY(add_number(list, cell));
-    return fills_cell(line, cell) ? HT_OK : expected(list, cell, "one whole number in the cell");
+    /* A spreadsheet may show -4 as (4). */
+    const bool is_bracketed =
+        cell->at > list->start.at && cell->at[-1] == '(' && cell->at[cell->length] == ')';
+    return fills_cell(line, cell) && !is_bracketed
+               ? HT_OK
+               : expected(list, cell, "one whole number in the cell");
 }
 
 static ht_status read_column(struct number_list *list) {
@@ -652,7 +657,7 @@ static ht_status check_columns(const struct number_list *list, const struct list
         return REFUSE(list, top->position,
                       "found pairs of numbers, such as weights with counts or numbers with a "
                       "decimal comma" PICK_ONE);
-    return rows > 0 ? refuse_totals(list, width) : HT_OK;
+    return refuse_totals(list, rows > 0 ? width : 1);
 }
 
 /* Refuses two or three numbers above and below the list that only tell of it: how many items or

@@ -113,6 +113,13 @@ class WordsTest(FormulaTest):
         self.write(f"{name}.err", err)
         return f"sh -c 'cat {name}.out; cat {name}.err >&2; touch \"$2\"; exit {code}' sh"
 
+    def test_a_proof_in_another_format_is_not_called_bad(self):
+        self.write("no.out", "s UNSATISFIABLE\n")
+        for proof, name in ((b"o 1 -92 90 91 0\n", "FRAT"), (b"pseudo-Boolean proof version 2.0\n", "VeriPB"), (gzip.compress(b"0\n"), "gzip"), (lzma.compress(b"0\n"), "xz")):
+            self.write("proof", proof)
+            self.check("no", "sh -c 'cat no.out; cp proof $1' {cnf} {proof}", "unknown", name)
+        self.check("yes", "sh -c 'cat no.out; cp proof $1' {cnf} {proof}", "wrong")
+
     def test_only_a_refutation_proves_a_no_and_only_a_rejection_is_wrong(self):
         solver = self.script("solver", "s UNSATISFIABLE\n") + " {cnf} {proof}"
         for out, err, code, outcome in (

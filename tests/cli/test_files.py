@@ -72,6 +72,7 @@ class Files(CommandTest):
         self.refused("solve", "p.cnf", "--proof", "p")
         self.refused("solve", "tiny.game", "--proof", "q", "-o", "q.cnf")
         self.refused("combine", "parts", "-o", "parts/part-1.out")
+        self.refused("combine", "parts", "-o", "parts/part-1.game")
         self.refused("solve", "tiny.game", "--split", "2", "--parts", "parts", "-o", "parts/part-1.game", cause="output folder")
         shutil.copy(next((ROOT / "reductions").rglob("roof.construction")), self.folder / "s.game")
         self.refused("audit", "--construction", "s.game", "--stray", "s")

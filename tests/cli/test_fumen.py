@@ -220,6 +220,8 @@ class FumenTest(CommandTest):
         for source, options, queues, fraction in (
                 ("v115@9gC8DeG8CeH8BeG8CeC8JeAgH", [], "*p4", "514/840"), ("v115@9gF8DeF8DeF8DeJ8JeAgH", ["--goal", "perfect 4"], "*p4", "356/840"),
                 ("v115@9gF8DeF8DeF8DeJ8JeAgH", [], "*p4", "356/840"), (two_rows, [], "*p7", "0/5040"), (two_rows, ["--goal", "perfect"], "*p7", "0/5040"),
+                ("v115@9gC8DeG8CeH8BeG8CeC8JeAgH", ["--queue", "TIO"], "*p4", "514/840"),
+                ("v115@RhF8DeF8Ne2RYVAFLDmClcJSAVDEHBEooRBKoAVBqA?AAAvhAGtB", [], "JJ[SZ];SZT", "2/3"),
                 ("v115@RhC8DeF8DeC8JeAgH", ["--goal", "perfect 2"], "*p7", "0/5040"), (two_rows, [], "[OT][OT][OT]IIII", "4/8")):
             self.hardtris("fumen", source, "--hold", "yes", *options, "-o", "a.game")
             self.assertEqual(self.hardtris("chance", "a.game", "--queues", queues).stdout, fraction + "\n", (source, options))

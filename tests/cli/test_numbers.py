@@ -82,6 +82,7 @@ class Numbers(CommandTest):
                 ("4,4,5,13\n3,4,6,13\n4,5,4,13", "1:7", "column is the sum"), (COLUMN + "Summe 26", "7:1", "a total"),
                 ("size,count\n4,4\n5,2\n3,6", "1:1", "--column"), ("id year size\n7 2020 4\n9 2021 5\n8 2020 4", "1:1", "--column"), (",size\n0,4\n1,4\n2,5", "1:2", "--column"),
                 ("101,4\n102,4\n103,5", "1:1", "row numbers"), ("1 4 4\n2 4 5\n3 5 4\n4 4 4", "1:1", "row numbers"), ("2 13\n5 2\n4 4", "1:1", "pairs.*--column"),
+                ("4 4 5 3 4\n20", "2:1", "sum of the others"), ("a,b\n1,(4)\n2,4\n3,5", "2:4", "one whole number", "--column", "b"),
                 ("a,b\n4,4\n5,3\n4,6", "2:1", "pairs"), ("4,5;4,5;5,5", "1:1", "decimal comma"), ("1\nt\n10 3 1\n3.25\n3.25\n3.5", "4:1", "fraction"),
                 ("2\n14\n5 2\n4 4", "2:1", "sum to 26, expected 28"), ("7\n20\n9\n8\n7\n7\n6\n4\n1\n", "1:1", "BPPLIB"),
                 ("a,b\n1,4\n2,\n3,5", "3:1", "empty cell", "--column", "b"), ("a,b\n1,4\n2,4,5\n3,5", "3:1", "3 cells", "--column", "b"),
