@@ -56,6 +56,7 @@ subdir('src/sprites')
 subdir('src/render')
 subdir('solvers')
 subdir('reductions')
+subdir('reductions/theorem')
 subdir('bench')
 
 # The command and the tests use the internal functions, which the installed library hides.

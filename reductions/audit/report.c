@@ -3,6 +3,7 @@
 #include "base/output.h"
 #include "reductions/audit/audit.h"
 #include "reductions/reduction.h"
+#include "reductions/theorem/theorem.h"
 
 #include <hardtris/audit.h>
 #include <inttypes.h>
@@ -14,9 +15,11 @@ struct ht_audit {
     struct construction *construction;
     char *title;
     int64_t budget;
-    size_t survivors;    /* how many are shown */
+    size_t survivors;     /* how many are shown */
     bool saves_survivors; /* they were asked for, so the caller writes their files */
     struct audit result;
+    bool has_tried_lean;
+    ht_error lean_cause; /* why no theorem was written, or an empty text */
 };
 
 static const char *const verdict_names[] = {
@@ -73,6 +76,10 @@ static void print_survivors(FILE *stream, const ht_audit *whole, const char *str
           stream);
 }
 
+static bool has_passed(const ht_audit *whole) {
+    return whole->result.verdict == HT_PROVED && !*whole->lean_cause.message;
+}
+
 static void print_conclusion(FILE *stream, const ht_audit *whole, const char *stray) {
     const struct audit *audit = &whole->result;
     const struct audit_trial *witness = audit->witness;
@@ -114,8 +121,10 @@ static void print_conclusion(FILE *stream, const ht_audit *whole, const char *st
                 4 * whole->budget);
     if (audit->is_resumed)
         fputs("\nThis run went on from a checkpoint, and trusts the work in it.\n", stream);
+    if (*whole->lean_cause.message)
+        fprintf(stream, "\nNo file for Lean was written: %s.\n", whole->lean_cause.message);
     fprintf(stream, "\nverdict: %s\n%s", verdict_names[audit->verdict],
-            audit->verdict == HT_PROVED    ? "PASSED\n"
+            has_passed(whole)              ? "PASSED\n"
             : audit->verdict == HT_REFUTED ? "FAILED\n"
                                            : "");
 }
@@ -203,24 +212,46 @@ static json_t *way_on_json(const ht_audit *whole) {
     json_t *survivors = json_array();
     for (size_t i = 0; i < whole->survivors; i++) {
         const struct survivor *survivor = &audit->survivors.items[i];
-        survivors = json_appended(
-            survivors,
-            json_pack("{ss so so so sb ss}", "numbers", trial_text(audit->survivor_trial).text,
-                      "pieces", json_count(survivor->pieces), "number",
-                      json_count(survivor->number + 1), "stray_piece",
-                      json_count(survivor->stray + 1), "ends_number", survivor->ends_number,
-                      "picture", survivor->picture));
+        survivors = json_appended(survivors,
+                                  json_pack("{ss so so so sb ss}", "numbers",
+                                            trial_text(audit->survivor_trial).text, "pieces",
+                                            json_count(survivor->pieces), "number",
+                                            json_count(survivor->number + 1), "stray_piece",
+                                            json_count(survivor->stray + 1), "ends_number",
+                                            survivor->ends_number, "picture", survivor->picture));
     }
     return json_pack("{ss sI sb sb so}", "goal", goal_names[whole->construction->goal], "budget",
                      (json_int_t)whole->budget, "over_budget", audit->attempt.is_over_budget,
                      "resumed", audit->is_resumed, "survivors", survivors);
 }
 
+/* Its `passed` replaces that of the verdict alone. */
+static json_t *lean_json(const ht_audit *whole) {
+    const char *cause = *whole->lean_cause.message ? whole->lean_cause.message : NULL;
+    return json_pack("{sb so}", "passed", has_passed(whole), "lean",
+                     whole->has_tried_lean
+                         ? json_pack("{sb ss?}", "written", !cause, "cause", cause)
+                         : json_null());
+}
+
+ht_status ht_audit_write_lean(ht_audit *audit, const ht_limits *limits, FILE *stream,
+                              ht_error *error) {
+    ht_error cause = {0};
+    const ht_status status =
+        lean_file_write(audit->construction, audit->title, &audit->result, limits, stream, &cause);
+    audit->has_tried_lean = status == HT_OK || status == HT_NO_RESULT;
+    audit->lean_cause = status == HT_NO_RESULT ? cause : (ht_error){0};
+    return status == HT_OK ? HT_OK : FAIL(error, status, "%s", cause.message);
+}
+
 ht_status ht_audit_write(const ht_audit *audit, const char *saved_as, ht_style style, FILE *stream,
                          ht_error *error) {
     if (style == HT_JSON)
         return json_write_line(
-            stream, json_joined(audit_json(audit->construction, audit->title, &audit->result), way_on_json(audit)), error);
+            stream,
+            json_joined(audit_json(audit->construction, audit->title, &audit->result),
+                        json_joined(way_on_json(audit), lean_json(audit))),
+            error);
     print_audit(stream, audit, saved_as);
     return stream_check(stream, error);
 }
@@ -228,8 +259,11 @@ ht_status ht_audit_write(const ht_audit *audit, const char *saved_as, ht_style s
 ht_status ht_audit_run(const ht_reduce_options *construction, const ht_options *options,
                        const ht_limits *limits, ht_audit **audit, ht_error *error) {
     *audit = NULL;
-    struct audit_request request = {
-        .search_seconds = SEARCH_SECONDS, .limits = limits, .wants_stray = true, .budget = 1, .checkpoint = named_text(options, "checkpoint")};
+    struct audit_request request = {.search_seconds = SEARCH_SECONDS,
+                                    .limits = limits,
+                                    .wants_stray = true,
+                                    .budget = 1,
+                                    .checkpoint = named_text(options, "checkpoint")};
     int64_t survivors = USUAL_SURVIVORS;
     const char *filler = named_text(options, "filler");
     bool is_quick = false;

@@ -336,7 +336,17 @@ static ht_status print_report(const struct invocation *call, const ht_audit *aud
     return is_whole ? stream_check(call->out, call->error) : FAIL_NO_MEMORY(call->error);
 }
 
-static ht_status report_audit(struct invocation *call, const ht_audit *audit) {
+/* Where the general theorem does not reach, the report says why, and an old file stays as it is. */
+static ht_status write_lean(struct invocation *call, ht_audit *audit) {
+    struct side_file file;
+    TRY(side_file_open(call, option_text(call, "lean"), "", &file));
+    const ht_status status = side_file_close(
+        call, &file, ht_audit_write_lean(audit, call->limits, file.stream, call->error));
+    call->exit_code |= status == HT_NO_RESULT;
+    return status == HT_NO_RESULT ? HT_OK : status;
+}
+
+static ht_status report_audit(struct invocation *call, ht_audit *audit) {
     char free_name[LONGEST_STRAY_NAME];
     choose_free_name(free_name, survivor_files(call, audit));
     const char *stray = option_flag(call, "stray") ? option_text(call, "stray") : free_name;
@@ -348,6 +358,8 @@ static ht_status report_audit(struct invocation *call, const ht_audit *audit) {
     ht_style style = HT_TEXT;
     TRY(option_style(call, &style));
     call->exit_code = ht_audit_verdict(audit) == HT_PROVED ? 0 : 1;
+    if (option_flag(call, "lean"))
+        TRY(write_lean(call, audit));
     return print_report(call, audit, stray, style);
 }
 
@@ -369,6 +381,7 @@ static ht_status run_audit(struct invocation *call) {
 
 static const struct option_spec audit_options[] = {
     {"stray", "NAME", "write NAME.game and NAME.cert (default: a new audit-stray)", NULL},
+    {"lean", "FILE", "write the theorem for Lean to check, or say why not", OUTPUT_FILE},
     OPTION_JSON,
     {0},
 };
@@ -382,7 +395,7 @@ const struct command audit_command = {
                "(exit 0), `refuted` with an instance (exit 1), or `open` with the step that\n"
                "failed (exit 1). It writes the instance's game, or a play that shows the failure.",
     .example = "hardtris audit --construction narrow\nhardtris audit --construction "
-               "my.construction --stray cheat",
+               "my.construction --stray cheat\nhardtris audit --construction bhk --lean bhk.lean",
     .jobs = FOR(JOB_AUDIT) | FOR(JOB_CHOOSE_CONSTRUCTION),
     .options = audit_options,
     .run = run_audit,

@@ -26,6 +26,7 @@ MORE_LINES = (
     "gen --triples 3 --target 40 --groups planted -o made.3p",
     "partition numbers.3p --json",
     "verify small.game small.cert --backend both --json",
+    "audit --construction temprano --lean made.lean --json",
     "solve parts/part-1.game",
     "solve small.game --optimize --json",
     "solve tiny.game --all",

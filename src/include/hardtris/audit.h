@@ -36,6 +36,12 @@ HT_API const ht_game *ht_audit_survivor(const ht_audit *audit, size_t index, con
 HT_API ht_status ht_audit_write(const ht_audit *audit, const char *saved_as, ht_style style,
                                 FILE *stream, ht_error *error);
 
+/* Writes the construction, a certificate and the theorem of hardness, for Lean to check. Where the
+ * general theorem does not reach, it writes nothing and gives HT_NO_RESULT with the cause. From
+ * then on ht_audit_write says which of the two it was. */
+HT_API ht_status ht_audit_write_lean(ht_audit *audit, const ht_limits *limits, FILE *stream,
+                                     ht_error *error);
+
 HT_API void ht_audit_free(ht_audit *audit);
 
 #ifdef __cplusplus

@@ -26,9 +26,16 @@ class Audit:
     play: Play | None
     details: dict[str, Any] = field(repr=False)
     report: str = field(repr=False)
+    _handle: Handle = field(repr=False, compare=False)
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"
+
+    def lean(self, *, time_limit: float | None = None) -> str:
+        """The theorem, for Lean to check. Raises NoResult where the general theorem does not reach."""
+        limits, buffer = Limits(time_limit, None), Buffer()
+        limits.run(c.ht_audit_write_lean, self._handle, limits, buffer.stream)
+        return buffer.text()
 
 
 def read_numbers(path: FilePath, *, column: str | int | None = None, instance: str | int | None = None,
@@ -134,4 +141,4 @@ def audit(construction: FilePath = "dhl", *, rotation: str | None = None, agilit
     witness = Game._of(Part(done, game)) if game else None
     report = json.loads(written(c.ht_audit_write, done, None, JSON))
     return Audit(report["verdict"], witness, Play._of(witness, Part(done, play)) if witness and play else None,
-                 report, written(c.ht_audit_write, done, None, TEXT))
+                 report, written(c.ht_audit_write, done, None, TEXT), done)

@@ -1,0 +1,278 @@
+/* The short argument that Lean checks, and the search for its certificate.
+ *
+ * Every check here computes what the definition of the same name in reductions/formal computes.
+ * Nothing here has to be trusted: Lean computes it again. A check returns HT_OK if it holds, and
+ * HT_NO_RESULT with the cause if it does not. */
+#ifndef REDUCTIONS_THEOREM_THEOREM_H
+#define REDUCTIONS_THEOREM_THEOREM_H
+
+#include "reductions/audit/audit.h"
+
+enum { LONGEST_WORD = 256, WIDEST_SLICE = 32, TETROMINO_CELLS = 4, LEAST_SKY = 5 };
+
+/* Kinds of piece, or slices. A slice has a bit for each empty cell, from the left, or from below if
+ * the bucket lies down. */
+struct word {
+    int32_t count;
+    uint64_t letters[LONGEST_WORD];
+};
+
+static inline uint64_t lowest_bits(int32_t count) {
+    return (UINT64_C(1) << count) - 1;
+}
+
+/* False if it grows too long. */
+bool word_append(struct word *word, const struct word *more, int64_t times);
+
+kind_set word_kinds(const struct word *pieces);
+int64_t word_holes(const struct word *slices);
+
+/* Counts down the steps that a search may still take, so its result is the same on any machine. */
+struct allowance {
+    int64_t steps;
+    const ht_limits *limits;
+    ht_error *error;
+};
+
+/* The normal form: normal_form.c, after Gadget.lean. */
+
+enum arrangement { BUCKETS_BESIDE, BUCKETS_STACKED, BUCKETS_LYING };
+
+enum arrangement arrangement_of(const struct construction *construction);
+
+struct normal_form {
+    enum arrangement arrangement;
+    struct rules rules; /* with the built-in table that equals the file's */
+    bool limits_height; /* the goal is `height`, and not `clear` */
+    /* The file is given pad_scale * a + pad_shift in place of a number a. */
+    int64_t pad_scale;
+    int64_t pad_shift;
+    struct polynomial sky; /* this and all counts below are in the numbers before that padding */
+
+    /* Lean's `Gadget`. Slices start at the mouth. */
+    int32_t width;
+    struct word head, period, foot;
+    struct word opening, filler, closing, cap;
+    int64_t scale;
+    int64_t shift;
+    int64_t periods_per_filler;
+    int64_t spare;
+
+    /* The rest of Lean's `Beside`. Lying buckets have only a lock and a key. */
+    int32_t well_width;
+    struct word lock;
+    uint64_t well;
+    bool well_on_left;
+    int32_t margin;
+    struct word key, round;
+    int64_t rounds_per_target;
+    int64_t rounds;
+
+    /* Stacked buckets share two columns, which go on above them and end in a floor. After the caps
+     * come some single pieces and then a repeat, which fill those columns. */
+    uint64_t corridor;
+    struct word top, floor;
+    struct word singles, corridor_filler;
+    uint64_t walls; /* the full columns among the four on each side of a slice, from the left */
+};
+
+/* The same construction has many normal forms: its shortest repeats may be taken so many at once.
+ */
+struct multiples {
+    int32_t filler;
+    int32_t period;
+    int32_t round;
+};
+
+ht_status normal_form_of(const struct construction *construction, struct multiples multiples,
+                         struct normal_form *form, ht_error *error);
+
+/* Those of the numbers and the caps. */
+kind_set gadget_kinds(const struct normal_form *form);
+
+/* The empty cells of these slices of a bucket, without the corridor. */
+int64_t gadget_room(const struct normal_form *form, const struct word *slices);
+
+/* One piece among slices: flights.c. */
+
+/* For each orientation, the pivots in one slice. */
+typedef uint64_t slice_poses[ORIENTATIONS];
+
+/* Here an offset's x goes across a slice, and its y counts slices. */
+struct flier {
+    struct offset cells[ORIENTATIONS][TETROMINO_CELLS];
+    struct offset drop;
+    bool is_free; /* to slide and turn */
+};
+
+/* `onwards` is 1 if slices are counted from the mouth, and -1 if from the far end. */
+struct flier flier_of(struct rules rules, enum piece kind, bool is_lying, int32_t onwards);
+
+/* The poses that have all their cells among `cells`. */
+void flier_fit(const struct flier *flier, const uint64_t *cells, int32_t count, slice_poses *fit);
+
+/* Adds to `poses` all that moves through `fit` lead to. */
+void flier_flood(const struct flier *flier, slice_poses *fit, int32_t count, slice_poses *poses);
+
+/* Flips the piece's cells, which all lie within the slices. */
+void flier_toggle(const struct flier *flier, struct pose pose, uint64_t *cells);
+
+/* Whether `cells` has every cell of the piece. */
+bool flier_is_within(const struct flier *flier, struct pose pose, const uint64_t *cells,
+                     int32_t count);
+
+/* The intended play: filling.c, after PlayCheck.lean. */
+
+struct pose_list {
+    struct pose poses[LONGEST_WORD]; /* as many as there are pieces */
+};
+
+/* Lean's `Play`. In a bucket, y counts slices from the far end. */
+struct bucket_play {
+    struct pose_list opening, filler, closing, ending;
+    int64_t periods_per_number;
+    struct pose_list key, round;
+};
+
+/* Each searches for its part of the play, and succeeds only if Lean's check of that part does. */
+ht_status filling_find(const struct normal_form *form, struct allowance *allowance,
+                       struct bucket_play *filling);
+ht_status draining_find(const struct normal_form *form, struct allowance *allowance,
+                        struct bucket_play *filling);
+
+/* Dead windows: dead_windows.c, after Window.lean. */
+
+enum {
+    SIDE_CELLS = 4, /* a window shows so many on each side of a slice */
+    LONGEST_REACH = 16,
+    MOST_WINDOW_ROWS = 2 * LONGEST_REACH + 1,
+    MOST_STAGES = 16,
+    MOST_COVER_TILES = MOST_WINDOW_ROWS * WIDEST_SLICE,
+};
+
+/* Nothing is known of a cell that is in none of the three. */
+struct tagged_row {
+    uint64_t rock;
+    uint64_t own;
+    uint64_t sky;
+    uint64_t is_gated; /* the gate piece must pass this row */
+};
+
+struct tagged_rows {
+    int32_t count;
+    struct tagged_row rows[MOST_WINDOW_ROWS];
+};
+
+struct window_setting {
+    struct flier fliers[TETROMINOES];
+    int32_t across;
+    struct cover_stage {
+        kind_set kinds;
+        bool is_single;
+    } stages[MOST_STAGES];
+    int32_t stage_count;
+    enum piece gate;
+    kind_set sealed;
+};
+
+/* A piece in a window. */
+struct window_piece {
+    enum piece kind;
+    struct pose pose;
+};
+
+typedef ARRAY_OF(struct window_piece) window_pieces;
+
+/* Appends each way to fix the piece with its pivot in the bucket, in the window's middle row. */
+bool window_landings(const struct window_setting *setting, const struct tagged_rows *window,
+                     enum piece kind, window_pieces *landings);
+
+/* The window with the piece fixed. False if a cell of it is not the bucket's. */
+bool window_fill(const struct window_setting *setting, const struct tagged_rows *window,
+                 struct window_piece piece, struct tagged_rows *filled);
+
+ht_status window_is_dead(const struct window_setting *setting, const struct tagged_rows *window,
+                         struct allowance *allowance, bool *is_dead);
+
+/* No piece of this kind can be fixed in the well whose top is the window, or get past it. */
+bool window_keeps_out(const struct window_setting *setting, const struct tagged_rows *window,
+                      enum piece kind);
+
+/* The first of these that is true of a dead window. */
+enum death_cause {
+    DEATH_ENCLOSED,     /* a cell that must be covered is walled in */
+    DEATH_GATE_BLOCKED, /* the gate piece has no way through */
+    DEATH_ONE_CELL,     /* no piece can come to cover some cell */
+    DEATH_NO_COVER,     /* no pieces cover all the cells without overlapping */
+    DEATH_GATE_COVERED, /* every cover blocks the gate piece */
+    DEATH_DEADLOCK,     /* in no cover can the pieces arrive one after another */
+    DEATH_CAUSES,
+};
+
+struct death {
+    enum death_cause cause;
+    uint64_t cells[MOST_WINDOW_ROWS]; /* these alone cannot be covered, if they were asked for */
+    struct window_piece cover[MOST_COVER_TILES]; /* one that fails, for the last two causes */
+    int32_t cover_count;
+};
+
+/* Of a dead window. Unless `in_full`, it names cells only where
+ * one is enough. */
+ht_status window_explain(const struct window_setting *setting, const struct tagged_rows *window,
+                         bool in_full, struct allowance *allowance, struct death *death);
+
+/* Each number stays in one bucket: strays.c, after Patterns.lean, Numbers.lean and the files
+ * Won.lean. */
+
+struct sight {
+    int32_t reach;    /* a window has so many rows on each side of a piece's pivot */
+    int32_t periods;  /* runs of up to so many untouched periods are told apart */
+    int32_t finished; /* and of so many finished slices */
+};
+
+struct stray_counts {
+    uint64_t windows;  /* each with a kind of piece */
+    uint64_t landings; /* in those */
+    uint64_t dead;     /* of those */
+    uint64_t resting;  /* patterns of a bucket between two numbers */
+    uint64_t states;
+    uint64_t split_states; /* in which the number has touched several buckets */
+};
+
+/* Is shown each landing that leaves a dead window, with the window as it was before. */
+struct death_watcher {
+    ht_status (*see)(void *context, const struct tagged_rows *window, struct window_piece piece);
+    void *context;
+};
+
+struct window_setting setting_of(const struct normal_form *form, int32_t reach);
+
+/* The pieces before the key cannot get into the well, and a corridor's floor needs the gate. */
+ht_status strays_check_lock(const struct normal_form *form, struct allowance *allowance);
+
+/* `watcher` may be NULL. */
+ht_status strays_check(const struct normal_form *form, struct sight sight,
+                       const struct death_watcher *watcher, struct allowance *allowance,
+                       struct stray_counts *counts);
+
+/* The whole certificate: theorem.c. */
+
+struct short_proof {
+    struct normal_form form;
+    struct bucket_play filling;
+    struct sight sight;
+    struct stray_counts counts;
+};
+
+/* For stacked and lying buckets it leaves out the play after the caps. The caller frees *proof,
+ * which is NULL after a failure. */
+ht_status short_proof_find(const struct construction *construction, const ht_limits *limits,
+                           struct short_proof **proof, ht_error *error);
+
+/* Writes the theorem of a construction that the audit has proved. Gives HT_NO_RESULT, and writes
+ * nothing, where the general theorem does not reach. `title` is the user's text. */
+ht_status lean_file_write(const struct construction *construction, const char *title,
+                          const struct audit *audit, const ht_limits *limits, FILE *stream,
+                          ht_error *error);
+
+#endif
