@@ -176,7 +176,7 @@ static const struct round *round_across(const struct sketch *sketch, size_t row,
 /* Filled beyond the row's ends. */
 static char cell_at(const struct sketch *sketch, size_t row, size_t x) {
     const struct sketch_row *cells = &sketch->rows.items[row];
-    return x < cells->width ? sketch->cells.items[cells->first_cell + x] : (char)MARK_FILLED;
+    return (char)(x < cells->width ? sketch->cells.items[cells->first_cell + x] : MARK_FILLED);
 }
 
 /* Whether the next row repeats its cells as this one does, so that they share their counts. */
@@ -305,7 +305,7 @@ struct sketch_words {
 };
 
 static void say(const struct sketch_words *words, bool starts_line, const char *text) {
-    if (words->terminal)
+    if (!words->flow)
         fprintf(words->terminal->stream, "%c%s", starts_line ? '\n' : ' ', text);
     else if (starts_line)
         flow_line(words->flow, COLOUR_INK, text);
@@ -316,7 +316,7 @@ static void say(const struct sketch_words *words, bool starts_line, const char *
 /* The start of a line that stands under a heading. */
 static void say_name(const struct sketch_words *words, const char *name) {
     enum { INDENT = 14, PIECES_AT = 76 };
-    if (words->terminal) {
+    if (!words->flow) {
         say(words, true, phrase("  %-8s", name).text);
         return;
     }
@@ -329,7 +329,7 @@ static void say_name(const struct sketch_words *words, const char *name) {
 static void say_pieces(struct sketch_words *words, const struct syntax *item) {
     if (item->type == SYNTAX_PIECE) {
         words->kinds |= kind_bit(item->piece);
-        if (words->terminal) {
+        if (!words->flow) {
             say(words, false, "");
             terminal_piece(words->terminal, item->piece);
         } else {

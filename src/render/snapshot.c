@@ -573,7 +573,7 @@ static ht_status take(const struct render_request *request, struct snapshot *sna
     }
     TRY(choose_rows(request, snapshot, origins, error));
     TRY(fill_shape(request, snapshot, error));
-    if (!watches_all(snapshot) && snapshot_has_all_rows(snapshot)) {
+    if (request->certificate && !watches_all(snapshot) && snapshot_has_all_rows(snapshot)) {
         const struct sample_window window = {request->game->rules.rotation, &snapshot->rows.heights,
                                              snapshot->left, snapshot->width};
         sample_shown(request->certificate, snapshot->verdict, &window, &snapshot->watched);

@@ -104,7 +104,7 @@ const TICKS_A_SECOND = 30;
 const PINCH_FOR_A_STEP = 1.25;
 const WHEEL_FOR_A_STEP = 20;
 const [REPEAT_DELAY, REPEAT_INTERVAL] = [300, 60];
-const DOUBLE_TAP = { milliseconds: 500, pixels: 40 };
+const DOUBLE_TAP = { milliseconds: 800, pixels: 40 };
 
 const data = JSON.parse(element("data").textContent);
 const play = new Play(data);
@@ -361,7 +361,7 @@ function onKey(event) {
   event.preventDefault();
   // Escape closes the More panel before it does anything else.
   if (key !== "escape" || !page.showsMore) action?.();
-  page.showsMore = false;
+  Object.assign(page, { showsMore: false, switchedBy: null });
   show();
 }
 
