@@ -95,7 +95,8 @@ theorem covers_shift (rules : Rules) (p : Pose) (d : Cell) :
 
 theorem lands_of_falls {p : Pose} (h : w.Holds (under ++ (rows ++ over)))
     (floor : ∀ u, isOpen under (u, under.length - 1) → nth below u = some false)
-    (equal : ∀ slice ∈ over, slice = above) (low : p.y < rows.length)
+    (clear : ∀ slice ∈ over, ∀ u, nth above u = some false → nth slice u = some false)
+    (low : p.y < rows.length)
     (hf : falls w.arena.rules below above rows kind p) :
     Lands w.arena.rules (w.board (under ++ (rows ++ over))) kind (p.shift (w.column, under.length)) := by
   obtain ⟨⟨⟨u, v⟩, hc, solid⟩, way⟩ := falls_iff.1 hf
@@ -116,8 +117,8 @@ theorem lands_of_falls {p : Pose} (h : w.Holds (under ++ (rows ++ over)))
       rw [Int.toNat_of_nonneg (by omega)] at this
       exact .inl (.inr (.inl this))
     by_cases y < under.length + rows.length + over.length
-    · rw [List.eq_replicate_of_mem equal, isOpen_replicate]
-      exact .inl (.inr (.inr ⟨by omega, by omega, (way _ hc).1.2⟩))
+    · obtain ⟨slice, e⟩ := exists_nth (xs := over) (k := y - under.length - rows.length) (by omega)
+      exact .inl (.inr (.inr (isOpen_iff.2 ⟨slice, e, clear slice (mem_of_nth e) _ (way _ hc).1.2⟩)))
     · exact .inr (by omega)
   · rw [fits, covers_shift, covers_shift, List.all_eq_false]
     refine ⟨_, List.mem_map_of_mem (List.mem_map_of_mem hc), ?_⟩
@@ -159,7 +160,8 @@ theorem fill_board (h : w.Holds (under ++ (rows ++ over))) {cells : List Cell}
 
 theorem wins_of_drains {kinds : List Kind} {drops : List (Int × Fin 4)}
     (floor : ∀ u, isOpen under (u, under.length - 1) → nth below u = some false)
-    (equal : ∀ slice ∈ over, slice = above) (stay : ∀ slice ∈ under ++ over, false ∈ slice)
+    (clear : ∀ slice ∈ over, ∀ u, nth above u = some false → nth slice u = some false)
+    (stay : ∀ slice ∈ under ++ over, false ∈ slice)
     (next : Wins w.arena.rules w.arena.goal (w.board (under ++ over)) queue)
     (h : w.Holds (under ++ (rows ++ over))) (hd : drains w.arena.rules below above rows kinds drops) :
     Wins w.arena.rules w.arena.goal (w.board (under ++ (rows ++ over))) (kinds ++ queue) := by
@@ -171,7 +173,7 @@ theorem wins_of_drains {kinds : List Kind} {drops : List (Int × Fin 4)}
     | (x, o) :: drops =>
       simp only [drains, List.any_eq_true, List.mem_range, Bool.and_eq_true] at hd
       obtain ⟨y, hy, hf, hd⟩ := hd
-      refine ⟨_, lands_of_falls h floor equal (by simp only; omega) hf, ?_⟩
+      refine ⟨_, lands_of_falls h floor clear (by simp only; omega) hf, ?_⟩
       have fixed := h.fill (covers w.arena.rules kind ⟨x, y, o⟩)
       have keep {xs : List Slice} (h : ∀ slice ∈ xs, false ∈ slice) : xs.filter (·.contains false) = xs :=
         List.filter_eq_self.2 (by simpa using h)
@@ -198,7 +200,8 @@ theorem wins_of_rounds {slice : Slice} {q : Nat} {round : List Kind} {drops : Li
   | succ n ih =>
     rw [Nat.mul_succ, Nat.add_comm] at low ⊢
     rw [repeated_succ, ← List.replicate_append_replicate]
-    exact wins_of_drains (under := []) (by simp) (by simp) (by simp [gap]) (ih (by omega))
+    exact wins_of_drains (under := []) (by simp) (fun _ mem _ => (List.mem_replicate.1 mem).2 ▸ id) (by simp [gap])
+      (ih (by omega))
       ⟨by simpa using low, by simp [width]⟩ hd
 
 end Well

@@ -1,4 +1,4 @@
-import Hardtris.Dead
+import Hardtris.Doom
 import Hardtris.Numbers
 import Hardtris.Slices
 
@@ -27,6 +27,11 @@ def holes (slices : List Slice) : Nat := (slices.map (·.count false)).sum
   | succ n ih => rw [repeated_succ', holes_append, ih, Nat.succ_mul]
 
 @[simp] theorem holes_reverse (slices : List Slice) : holes slices.reverse = holes slices := by simp [holes]
+
+theorem Board.emptyIn_width {b : Board} (rectangle : b.IsRectangle) (top : Nat) :
+    b.emptyIn top 0 b.width = holes (b.rows.take top) :=
+  congrArg _ (List.map_congr_left fun row mem => by
+    rw [← rectangle row (List.mem_of_mem_take mem), List.drop_zero, List.take_length])
 
 /-- What is known around a lane. A tag that is left out is `other`. -/
 structure Around where
@@ -258,9 +263,7 @@ theorem Locked.of_rows {rules : Rules} (plain : rules.rotation.Plain) {goal : Go
       exact ⟨(left + x : Nat), (b.isFree_natCast ..).2 ⟨_, low below, e.2⟩, by omega⟩
     · obtain ⟨x, e⟩ := List.getElem?_of_mem (valid _ (List.getElem_mem lt)).2
       exact ⟨x, (b.isFree_natCast ..).2 ⟨_, List.getElem?_eq_getElem lt, e⟩, by omega⟩
-  · rw [← area, Board.emptyIn, take]
-    refine congrArg _ (List.map_congr_left fun row mem => ?_)
-    rw [← (valid row (split ▸ List.mem_append_left _ mem)).1, List.drop_zero, List.take_length]
+  · rw [Board.emptyIn_width valid.isRectangle, take, area]
   · rw [← inWell, Board.emptyIn, take, holes, List.map_map]; rfl
 
 /-! ## Lanes -/

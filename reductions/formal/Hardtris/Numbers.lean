@@ -8,7 +8,7 @@ import Hardtris.Triples
 
 Between two numbers every bucket *rests*: it is spelt by one of a few patterns. Within a number, a
 *state* is the list of the patterns of the buckets that the number has touched. The check follows the
-number's pieces into every bucket in every way that leaves no dead window. It holds if each number
+number's pieces into every bucket in every way that leaves no doomed window. It holds if each number
 ends with just one bucket touched, which rests again and still has room for its cap.
 
 `Check.loads` draws the conclusion, for any play whose pieces act on rows as `Setting.place` says.

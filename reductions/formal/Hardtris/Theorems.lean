@@ -2,7 +2,7 @@ import Hardtris.Atlas
 import Hardtris.Flat.Play
 import Hardtris.Flat.Won
 import Hardtris.Narrow.Play
-import Hardtris.Narrow.Won
+import Hardtris.Narrow.Survival
 import Hardtris.Published
 import Hardtris.Roof
 
@@ -16,6 +16,9 @@ namespace Hardtris
 
 theorem narrow_reduces : narrow.Reduces ⟨instant, .free⟩ .clear := fun i =>
   ⟨Narrow.valid_board i, Narrow.triples_of_wins i, Narrow.wins_of_triples i⟩
+
+theorem narrowSurvival_reduces : narrowSurvival.Reduces ⟨instant, .free⟩ .survive := fun i =>
+  ⟨Narrow.valid_survival i, (Narrow.survives_iff i).trans (narrow_reduces i).2⟩
 
 theorem flat_reduces : flat.Reduces ⟨instant, .free⟩ .clear := fun i =>
   ⟨Flat.valid_board i, Flat.triples_of_wins i, Flat.wins_of_triples i⟩
@@ -35,6 +38,10 @@ theorem three_kinds : Hard ⟨instant, .free⟩ .clear (·.UsesOnly [.J, .L, .O]
 
 /-- Clearing a board that is seven columns wide is NP-hard. -/
 theorem seven_columns : Hard ⟨instant, .free⟩ .clear (·.board.width = 7) := narrow_reduces.hard fun _ => rfl
+
+/-- Surviving on a board that is seven columns wide is NP-hard. -/
+theorem seven_columns_survival : Hard ⟨instant, .free⟩ .survive (·.board.width = 7) :=
+  narrowSurvival_reduces.hard fun _ => rfl
 
 /-- Clearing three rows is NP-hard. -/
 theorem three_rows : Hard ⟨instant, .free⟩ .clear (·.board.StaysBelow 3) := flat_reduces.hard Flat.staysBelow_board

@@ -4,7 +4,7 @@ import Hardtris.Board
 # Windows
 
 Definitions only: what the finite check computes on a few consecutive slices of a bucket.
-`Flood.lean` and `Dead.lean` prove that it is sound.
+`Flood.lean` and `Doom.lean` prove that it is sound.
 
 A window has coordinates (u, v): u goes across the bucket, and v away from its mouth. A set of cells
 is a natural number whose bit u + across · v stands for the cell (u, v).
@@ -239,9 +239,9 @@ def canBeLast (w : Window) (laid : List Tile) (t : Tile) : Bool :=
     let poses := σ.flood w t.kind (Tile.union (laid.filter (· != t)))
     t.poses.any fun (o, pivot) => poses[o].testBit pivot
 
-/-- A window is dead if no tiles cover its needed cells and can arrive in some order. Most dead windows
+/-- A window is doomed if no tiles cover its needed cells and can arrive in some order. Most doomed windows
 have no cover at all, which is much quicker to see. -/
-def dead (rows : List Row) : Bool :=
+def doomed (rows : List Row) : Bool :=
   let w := σ.window rows
   let covers (tiles) (test) := Tile.canCover (σ.across * rows.length / 2) test 1000 w.needed tiles []
   !(σ.gateOpen w [] &&
@@ -268,7 +268,7 @@ def landings (rows : List Row) (kind : Kind) : List Nat :=
 
 /-- The windows that such a piece leaves alive, or `none` if one of them may reach out of the bucket. -/
 def place (rows : List Row) (kind : Kind) : Option (List (List Row)) :=
-  let alive := (σ.landings rows kind).filter fun cells => !σ.dead (σ.fill rows cells)
+  let alive := (σ.landings rows kind).filter fun cells => !σ.doomed (σ.fill rows cells)
   if alive.all fun cells =>
     without cells (σ.window rows).own == 0 && room (σ.fill rows cells) + 4 == room rows
   then some (alive.map (σ.fill rows)) else none

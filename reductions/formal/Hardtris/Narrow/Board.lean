@@ -4,7 +4,7 @@ import Hardtris.Slices
 # The board of `narrow`
 
 Seven columns: buckets one above another in columns 0 to 2, a corridor in columns 3 and 4, a wall,
-and an alley that only an I fits. A number a is padded to 4a + 3, so that every count is whole.
+and a well that only an I fits. A number a is padded to 4a + 3, so that every count is whole.
 -/
 
 namespace Hardtris
@@ -34,7 +34,7 @@ def top : List Slice := [cells% "###..", cells% "###..", cells% "###.."]
 def floor : List Slice := [cells% "###..", cells% "##...", cells% "###..", cells% "###..", cells% "##...",
   cells% "###..", cells% "###..", cells% "###..", cells% "#####"]
 
-/-- The rows of these slices, the lowest first, with the wall and the alley. -/
+/-- The rows of these slices, the lowest first, with the wall and the well. -/
 def rowsWord (slices : List Slice) : Word (Word Bool) :=
   .letters (slices.reverse.map fun slice => .letters (slice ++ cells% "#."))
 
@@ -95,7 +95,7 @@ theorem valid_board (i : Instance) : (narrow.board i).Valid := by
 theorem staysBelow_board (i : Instance) : (narrow.board i).StaysBelow (height i) := by
   simpa [board_eq] using Board.staysBelow_append_skyRows ((slices i).map (· ++ cells% "#.")).reverse 5 7
 
-/-- A free cell is in the sky, in the alley or in columns 0 to 4. Slices count from the top. -/
+/-- A free cell is in the sky, in the well or in columns 0 to 4. Slices count from the top. -/
 theorem isFree_board (i : Instance) (x y : Int) : (narrow.board i).isFree (x, y) ↔
     (0 ≤ x ∧ x < 7 ∧ height i ≤ y ∧ y < height i + 5) ∨ (x = 6 ∧ 0 ≤ y ∧ y < height i) ∨
     isOpen (slices i) (x, height i - 1 - y) := by

@@ -6,7 +6,7 @@ import Hardtris.Narrow.Board
 # `narrow`: if there are triples, the game is won
 
 The play has three parts. The numbers and the caps come down the corridor and fill the buckets. Then
-the corridor is filled, as a bucket of its own. Last, the I's go down the alley and clear four rows each.
+the corridor is filled, as a bucket of its own. Last, the I's go down the well and clear four rows each.
 -/
 
 namespace Hardtris.Narrow
@@ -77,7 +77,7 @@ private def InCorridor (c : Cell) : Prop :=
 private theorem height_eq : height i = 12 + 4 * (i.s * (11 * i.T + 36)) := by
   rw [height, depth_eq]; grind
 
-/-! ## The corridor and the alley -/
+/-! ## The corridor and the well -/
 
 private def corridor : Layout where
   arena := arena i

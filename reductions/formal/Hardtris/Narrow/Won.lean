@@ -16,7 +16,7 @@ def setting : Setting where
   stages := [⟨kinds% "OSTJL", false⟩, ⟨[.Z], true⟩, ⟨[.T], true⟩, ⟨[.T], true⟩, ⟨[.O], false⟩]
   gate := .Z
 
-/-- The alley is on the right, and under every lane lies a roof or the floor's first row. -/
+/-- The well is on the right, and under every lane lies a roof or the floor's first row. -/
 def around : Around where
   left := [.rock, .rock, .rock, .rock]
   right := [.rock, .other, .rock, .rock]
@@ -32,7 +32,7 @@ def check : Check where
 
 def withoutZ : Setting := { setting with stages := [{ kinds := kinds% "OSTJL" }] }
 
-theorem checks : check.holds && withoutZ.dead (around.rows 4 false floor) &&
+theorem checks : check.holds && withoutZ.doomed (around.rows 4 false floor) &&
     wellKeepsOut setting.rules 1 (.replicate 6 [false]) (kinds% "OSTJLZ") := by native_decide
 
 /-- The first slice of a lane. The lanes are the s buckets, then the rows above them, then the floor. -/
@@ -79,7 +79,7 @@ theorem first_slice (j : Nat) {u : Int} (h : isOpen (plot i j).slices (u, 0)) : 
   · simp [nth_cons] at h; omega
   · have := isOpen_within h; omega
 
-/-- A free cell below the sky is in the alley or in a lane. -/
+/-- A free cell below the sky is in the well or in a lane. -/
 theorem free_below {x y : Int} (free : (narrow.board i).isFree (x, y)) (low : y < height i) :
     x = 6 ∨ 0 ≤ x ∧ x < 5 ∧ ∃ j < i.s + 2, isOpen (plot i j).slices (x, height i - 1 - y - start i j) := by
   rcases (isFree_board i x y).1 free with h | h | h
@@ -144,7 +144,7 @@ theorem kind_early {n : Nat} (lt : n < (early i).length) :
 
 theorem locked : Locked setting.rules .clear (narrow.board i) (height i) 6 1 (early i)
     (.replicate (3 + i.s * (11 * i.T + 36)) .I) := by
-  have alley (slice) (mem : slice ∈ slices i) : ((slice ++ cells% "#.").drop 6).take 1 = [false] := by
+  have well (slice) (mem : slice ∈ slices i) : ((slice ++ cells% "#.").drop 6).take 1 = [false] := by
     simp [List.drop_append, length_of_mem_slices i slice mem, List.drop_of_length_le]
   have area (slices : List Slice) : holes (slices.map (· ++ cells% "#.")) = holes slices + slices.length := by
     induction slices with
@@ -156,13 +156,13 @@ theorem locked : Locked setting.rules .clear (narrow.board i) (height i) 6 1 (ea
     (congrArg Board.rows (board_eq i)) (by simp) (by decide) (.inr rfl) (fun row mem => ?_) ?_ ?_
     ⟨fun x y low free => by have := free_below i free low; omega, fun x y _ _ _ high _ => ?_⟩ checks.2 fun kind mem => ?_
   · obtain ⟨slice, among, rfl⟩ := List.mem_map.1 (List.mem_reverse.1 mem)
-    rw [alley slice among]; simp
+    rw [well slice among]; simp
   · rw [holes_reverse, area, length_slices, slices, holes_append, holes_append, holes_repeated, holes_bucket,
       show holes top = 6 from rfl, show holes floor = 18 from rfl]
     simp only [early, List.length_append, Gadget.length_pieces, share_eq, height, depth_eq, List.length_replicate,
       List.length_cons, List.length_nil]
     grind
-  · rw [List.map_reverse, holes_reverse, List.map_map, Function.comp_def, List.map_congr_left alley,
+  · rw [List.map_reverse, holes_reverse, List.map_map, Function.comp_def, List.map_congr_left well,
       List.map_const', ← repeated_singleton, holes_repeated, length_slices, List.length_replicate, height, depth_eq,
       show holes [[false]] = 1 from rfl]
     grind
@@ -196,7 +196,7 @@ theorem gate_low (tiles : (run i pose).Tiles cavity) (inCavity : ∀ c : Cell, c
     have := (within _ owns).2.2.1
     simp only [start, out, Nat.succ_ne_self, if_false, height, run] at this
     omega
-  have alive := View.not_dead (w := ⟨(plot i (i.s + 1)).lane withoutZ (height i), _, _⟩) (now := 0)
+  have alive := View.not_doomed (w := ⟨(plot i (i.s + 1)).lane withoutZ (height i), _, _⟩) (now := 0)
     ⟨(lies.shows 4).mono (fun _ h => h.1) fun _ _ _ _ h => ⟨h, nofun⟩, ⟨instant_plain, lies.owned, nofun⟩,
       by simp [Around.rowsBefore, Around.rowsAfter]⟩ tiled nofun
   have checks := checks
@@ -250,8 +250,8 @@ theorem triples_of_wins (i : Instance) (won : (narrow.game .clear i).CanBeWon �
     initial := fun j _ => ?_
     rooms := fun j _ => ?_ }
   · obtain ⟨free, low, out⟩ := tiles.pivot instant_plain lt
-    rcases free_below i free low with alley | ⟨-, -, j, lt, h⟩
-    · simp only [Pose.pivot] at out alley; omega
+    rcases free_below i free low with well | ⟨-, -, j, lt, h⟩
+    · simp only [Pose.pivot] at out well; omega
     · exact ⟨j, lt, (owns_iff i rfl _).2 h⟩
   · rcases Nat.lt_trichotomy j i.s with lt | rfl | gt
     · exact ⟨_, .head _, by simpa [plot, lt, Nat.le_of_lt lt, check] using around.spells_bucket 6 true gadget i.T⟩

@@ -1,10 +1,10 @@
 import Hardtris.Flood
 
 /-!
-# A won game has no dead window
+# A won game has no doomed window
 
 The pieces that are still to come cover the needed cells of any window, and they come in some order.
-So the search of `Setting.dead` finds a cover (`View.not_dead`), and every real placement is among
+So the search of `Setting.doomed` finds a cover (`View.not_doomed`), and every real placement is among
 those that `Setting.place` keeps (`View.place_sound`).
 -/
 
@@ -226,8 +226,8 @@ theorem exists_canBeLast {laid : List Tile} (real : ∀ t ∈ laid, ∃ n, w.Nee
     exact free.2 m (Nat.lt_of_le_of_ne (last m ⟨earlier, ht⟩) (by rintro rfl; simp at other))
       ((earlier.has_tile h tiled hc).1 has)
 
-theorem not_dead (early : ∀ m < now, m < r.queue.length ∧ stage m = 0) : w.σ.dead w.rows = false := by
-  simp only [Setting.dead, Bool.not_eq_false', Bool.and_eq_true]
+theorem not_doomed (early : ∀ m < now, m < r.queue.length ∧ stage m = 0) : w.σ.doomed w.rows = false := by
+  simp only [Setting.doomed, Bool.not_eq_false', Bool.and_eq_true]
   suffices found : ∀ test : List Tile → Bool,
       (∀ laid, (∀ t ∈ laid, ∃ n, w.Needs r now n ∧ t = w.tile r stage n) → test laid) →
       Tile.canCover (w.σ.across * w.rows.length / 2) test 1000 w.window.needed (w.σ.tiles w.window) [] from
@@ -306,11 +306,11 @@ theorem place_sound (early : ∀ m < now + 1, m < r.queue.length ∧ stage m = 0
   have has {c} (hc : w.Within 0 c) := hc.has_cellsAt (kind := r.kind now) plain tracked
   generalize w.σ.cellsAt (r.kind now) (w.code (r.pose now)) = cells at shows lands has
   have length : (w.σ.fill w.rows cells).length = w.rows.length := List.length_mapIdx
-  have alive : w.σ.dead (w.σ.fill w.rows cells) = false :=
-    not_dead (w := { w with rows := w.σ.fill w.rows cells })
+  have alive : w.σ.doomed (w.σ.fill w.rows cells) = false :=
+    not_doomed (w := { w with rows := w.σ.fill w.rows cells })
       ⟨shows, h.sound.mono (r.free_anti (Nat.le_succ _)) (by simp [length]), length ▸ h.long⟩ tiled early
   simp only [Setting.place, Option.ite_none_right_eq_some, Option.some.injEq] at placed
-  have kept := List.mem_filter (p := fun cells => !w.σ.dead (w.σ.fill w.rows cells)).2 ⟨lands, by simp [alive]⟩
+  have kept := List.mem_filter (p := fun cells => !w.σ.doomed (w.σ.fill w.rows cells)).2 ⟨lands, by simp [alive]⟩
   have good := List.all_eq_true.1 placed.1 _ kept
   simp only [Bool.and_eq_true, beq_iff_eq] at good
   refine ⟨fun c hc => ?_, _, placed.2 ▸ List.mem_map.2 ⟨_, kept, rfl⟩, length, good.2, shows⟩
