@@ -16,6 +16,24 @@ CONSTRUCTIONS = ROOT / "reductions" / "constructions"
 ORACLE = (Path(__file__).parent / "Oracle.lean").read_text(encoding="utf-8")
 INSTANCES = [[1, 1, 1], [4, 4, 5, 4, 4, 5], [4, 4, 4, 4, 4, 6], [3, 3, 4, 4, 3, 3, 3, 4, 3]]
 AGILITIES = {"free": ".free", "hard-drop": ".hardDrop", 1: ".atMost 1", 2: ".atMost 2", 4: ".atMost 4"}
+TEMPRANO = (CONSTRUCTIONS / "temprano.construction").read_text()
+CHEAT = """hardtris construction 1
+agility hard-drop
+sky 5
+board
+( {..#}*s. )*(2*T+31)
+( {.##}*s. )*2
+  {###}*s.
+pieces
+each( JLL (O)*a OJ )
+(J)*s (I)*((T+17)/2)
+end
+"""
+CHEAT_IN_LEAN = """def cheat : Beside := {
+  width := 2, head := [], period := [cells% ".."], foot := [cells% ".#", cells% ".#", cells% "##"], well := cells% "."
+  opening := kinds% "JLL", filler := kinds% "O", closing := kinds% "OJ", cap := kinds% "J", round := kinds% "I"
+  scale := 2, shift := 1, periodsPerFiller := 2, spare := 31, roundsPerT := 1, rounds := 10 }
+"""
 
 
 def picture(width, height, cells):
@@ -52,7 +70,8 @@ class Lean(CommandTest):
         for path in sorted(CONSTRUCTIONS.glob("atlas/*.construction")):
             name = path.stem.replace("-", "_")
             names[str(path)] = (f"{name}.construction", name)
-        self.assertEqual(len(names), 31)
+        names[str(CONSTRUCTIONS / "survival" / "narrow.construction")] = ("narrowSurvival", "Narrow.gadget")
+        self.assertEqual(len(names), 32)
         cases = [(name, numbers) for name in names for numbers in INSTANCES]
         padding = [f'IO.println s!"{{{gadget}.scale}} {{{gadget}.shift}}"' if gadget else 'IO.println "1 0"' for _, gadget in names.values()]
         lines = self.oracle(padding + [f'printGame "game" {names[name][0]} {len(numbers) // 3} {3 * sum(numbers) // len(numbers)} {numbers}'
@@ -84,3 +103,45 @@ class Lean(CommandTest):
                  for case, cells, board in self.oracle(commands)}
         self.assertGreater(len(expected), 1500)
         self.assertEqual(found, expected)
+
+    def written(self, construction, *options):
+        self.hardtris("audit", "--construction", construction, "--lean", "Written.lean", *options)
+        return (self.folder / "Written.lean").read_text(encoding="utf-8")
+
+    def test_lean_accepts_what_the_audit_writes(self):
+        mirrored = re.sub(r"#\{(.*?)\}\*s\.#", lambda row: f"#.{{{row[1][::-1]}}}*s#", TEMPRANO)
+        mirrored = mirrored.replace("J (TTL)*a LZ", "L (TTJ)*a JS").replace("(J)*s", "(L)*s")
+        low = (CONSTRUCTIONS / "atlas" / "free-jlo.construction").read_text().replace("sky 8", "sky 8\ngoal height 7*T+26")
+        for arguments in (["bhk"], [self.write("mirrored.construction", mirrored)], [self.write("low.construction", low), "--rotation", "nes"]):
+            with self.subTest(arguments):
+                self.assertIn("'Audited.hard' depends on axioms", self.prove(self.written(*arguments)))
+
+    def test_a_refuted_mutant_gets_no_certificate(self):
+        original = self.written("temprano")
+        definitions = original[original.index("def gadget"):original.index("theorem reduces")]
+        chance, commands = random.Random(21), ["gadget.checks ⟨instant, .hardDrop⟩ certificate"]
+        for _ in range(24):
+            parts = {"opening": "J", "filler": "TTL", "closing": "LZ", "cap": "J", "foot": "..#.##.#####"}
+            part = chance.choice(list(parts))
+            letters = list(parts[part])
+            if part == "foot":
+                chance.shuffle(letters)
+            else:
+                letters[chance.randrange(len(letters))] = chance.choice("OTJLSZ")
+            parts[part] = "".join(letters)
+            foot = re.findall("...", parts.pop("foot"))
+            mutant = self.write("mutant.construction", "hardtris construction 1\nagility hard-drop\nsky 5\nboard\n( #{...#}*s.# )*(4*T+12)\n" +
+                                "".join(f"#{{{row}#}}*s.#\n" for row in foot) +
+                                "pieces\neach( {opening} ({filler})*a {closing} )\n({cap})*s (I)*(T+4)\nend\n".format(**parts))
+            report = self.report("audit", "--construction", mutant, "--quick", "--search", "1", "--lean", "Mutant.lean", "--stray", "stray", code=(0, 1))
+            if report["verdict"] == "refuted":
+                self.assertFalse(report["lean"]["written"])
+                changes = [f'{name} := kinds% "{pieces}"' for name, pieces in parts.items()]
+                changes.append("foot := [" + ", ".join(f'cells% "{row}"' for row in foot) + "]")
+                commands.append(f"{{ gadget with {', '.join(changes)} }}.checks ⟨instant, .hardDrop⟩ certificate")
+        self.assertGreater(len(commands), 8)
+        # This one wins every yes-instance, and a no-instance too. So it is the check of the strays that must stop it.
+        commands += ["decide (cheat.WellFormed ∧ cheat.Balanced) && !cheat.checkStrays ⟨instant, .hardDrop⟩ ⟨6, 1⟩"]
+        self.assertEqual(self.report("audit", "--construction", self.write("cheat.construction", CHEAT), "--quick", code=1)["verdict"], "refuted")
+        answers = self.prove("import Hardtris\nopen Hardtris\n" + definitions + CHEAT_IN_LEAN + "".join(f"#eval {line}\n" for line in commands)).split()
+        self.assertEqual(answers, ["true"] + ["false"] * (len(commands) - 2) + ["true"])
