@@ -1,9 +1,11 @@
 /* Finds the intended play of a reduced game. It is sought on a small instance, repeated for the
  * real numbers, and verified. */
 #include "formats/formats.h"
+#include "reductions/audit/audit.h"
 #include "reductions/play.h"
 #include "reductions/reduction.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Work and not seconds, so that the same input gives the same play on every machine. */
@@ -247,7 +249,7 @@ static ht_status explain_failure(const struct play_search *search) {
 }
 
 /* HT_NO_RESULT, with the line and the cause, if none is found. There may still be one. */
-static ht_status intended_play(const struct reduction *reduction, const ht_game *game,
+static ht_status find_play(const struct reduction *reduction, const ht_game *game,
                                const ht_game *won_core, const ht_groups *groups, bool may_stop,
                                const ht_limits *limits, ht_certificate **certificate,
                                ht_error *error) {
@@ -267,6 +269,117 @@ static ht_status intended_play(const struct reduction *reduction, const ht_game 
     if (status == HT_OK && !search.certificate)
         status = explain_failure(&search);
     bucket_layout_release(&layout);
+    if (status == HT_OK)
+        *certificate = search.certificate;
+    else
+        ht_certificate_free(search.certificate);
+    return status;
+}
+
+/* Under a lid, the core's play needs only two more tokens: the opener's, and the squares'. */
+
+enum { TURNING_ROWS = 64 };
+
+struct lid_drop {
+    const struct syntax *item; /* of the queue */
+    int32_t orientation;
+    int32_t column; /* of its lowest, leftmost cell */
+};
+
+static int32_t first_empty_column(const ht_game *game, mpz_srcptr y) {
+    const uint64_t *row = board_row_at(&game->board, y);
+    int32_t x = 0;
+    while (row && x < game->board.width && row_get(row, x))
+        x++;
+    return x;
+}
+
+static bool add_drop(const struct grid *sky, struct rules rules, struct lid_drop drop,
+                     struct certificate_builder *builder) {
+    struct approach approach;
+    if (!approach_find(sky, rules, drop.item->piece, drop.orientation, &approach))
+        return false;
+    approach.x =
+        drop.column -
+        placement_of(rules.rotation, drop.item->piece, (struct pose){0, 0, drop.orientation})
+            .cells[0]
+            .x;
+    const struct route route = straight_route(approach, 0);
+    route_write(&route, rules, sky->width, 0, NULL, builder);
+    return true;
+}
+
+/* Puts the two tokens after those of the play, in place. HT_NO_RESULT if a piece cannot turn so. */
+static ht_status add_lid_tokens(const ht_game *game, const ht_game *core,
+                                const struct lid_drop drops[2], ht_certificate **play,
+                                ht_error *error) {
+    struct grid sky;
+    if (!grid_init(&sky, game->board.width, TURNING_ROWS))
+        return FAIL_NO_MEMORY(error);
+    struct certificate_builder builder = {.parts = **play};
+    struct repeat *start = builder.parts.sequence;
+    builder.parts.sequence = NULL;
+    free(*play);
+    repeat_add_items(&builder.sequence, start->body.items, start->body.count);
+    repeat_free(start);
+    mpz_t squares;
+    mpz_init(squares);
+    mpz_sub(squares, game->pieces->length, core->pieces->length);
+    mpz_sub_ui(squares, squares, 1);
+    bool turns = add_drop(&sky, game->rules, drops[0], &builder);
+    repeat_open(&builder.sequence);
+    turns = add_drop(&sky, game->rules, drops[1], &builder) && turns;
+    repeat_close(&builder.sequence, squares);
+    mpz_clear(squares);
+    grid_release(&sky);
+    *play = certificate_finish(&builder);
+    return !*play ? FAIL_NO_MEMORY(error) : turns ? HT_OK : HT_NO_RESULT;
+}
+
+static ht_status open_lid(const struct construction *whole, const ht_game *game, const ht_game *core,
+                          int32_t orientation, ht_certificate **play, ht_error *error) {
+    const struct syntax *last = &whole->queue.items.items[whole->queue.items.count - 1];
+    mpz_t y;
+    mpz_init(y);
+    const int32_t gap = first_empty_column(game, y);
+    mpz_sub(y, game->board.rows->length, core->board.rows->length);
+    mpz_sub_ui(y, y, 1);
+    const struct lid_drop drops[] = {{last - 1, orientation, first_empty_column(game, y)},
+                                     {last->items.items, 0, gap}};
+    mpz_clear(y);
+    return add_lid_tokens(game, core, drops, play, error);
+}
+
+static ht_status intended_play(const struct reduction *reduction, const ht_game *game,
+                               const ht_game *won_core, const ht_groups *groups, bool may_stop,
+                               const ht_limits *limits, ht_certificate **certificate,
+                               ht_error *error) {
+    struct construction core;
+    struct lid_facts lid;
+    ht_error why = {0};
+    ht_status status = lid_find_core(reduction->construction, &core)
+                           ? check_lid(reduction->construction, &lid, &why)
+                           : HT_NO_RESULT;
+    if (status == HT_NO_RESULT)
+        return find_play(reduction, game, won_core, groups, may_stop, limits, certificate, error);
+    if (status != HT_OK)
+        return FAIL(error, status, "%s", why.message);
+    struct reduction inner = *reduction;
+    inner.construction = &core;
+    ht_game *core_game = NULL;
+    struct play_search search = {
+        .limits = limits, .may_stop = may_stop, .real.game = game, .error = error};
+    TRY(construction_game(&core, inner.instance, inner.reservoir, &core_game, error));
+    status = find_play(&inner, core_game, NULL, groups, may_stop, limits, &search.certificate, error);
+    if (status == HT_OK && mpz_cmp(search.certificate->sequence->length, core_game->pieces->length) == 0)
+        status = open_lid(reduction->construction, game, core_game, lid.orientation,
+                          &search.certificate, error);
+    const bool has_core_play = search.certificate != NULL;
+    if (status == HT_OK)
+        status = check(&search);
+    ht_game_free(core_game);
+    if (has_core_play && (status == HT_NO_RESULT || (status == HT_OK && !search.certificate)))
+        status = FAIL(error, HT_NO_RESULT, "found no intended play that opens the lid");
     if (status == HT_OK)
         *certificate = search.certificate;
     else

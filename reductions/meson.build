@@ -4,6 +4,7 @@ library_sources += files(
   'audit/form.c',
   'audit/generous_flood.c',
   'audit/intended.c',
+  'audit/lid.c',
   'audit/lock.c',
   'audit/numbers.c',
   'audit/padding.c',

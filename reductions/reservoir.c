@@ -207,7 +207,7 @@ static void gap_set_layers(struct gap *gap, mpz_srcptr layers) {
 }
 
 /* In a losing play, no piece ever has a cell in the lid's lower row or under it. */
-static ht_status check_lid(const struct core *core, const ht_game *game, mpz_srcptr reservoir,
+static ht_status check_lid_stays_shut(const struct core *core, const ht_game *game, mpz_srcptr reservoir,
                            struct queue_kinds kinds, const ht_limits *limits, ht_error *error) {
     const struct rule_bounds bounds = rule_bounds_of(game->rules.rotation, kinds.all);
     if (game->board.width % 2 == 0 || mpz_odd_p(reservoir) ||
@@ -240,7 +240,7 @@ static ht_status measure_gap(struct gap *gap, const struct core *core, const ht_
     if (!tally_queue(core, game, &kinds, gap->vanishing) ||
         !board_filled_cells(&core->game->board, gap->stays_filled))
         return FAIL_NO_MEMORY(error);
-    TRY(check_lid(core, game, reservoir, kinds, limits, error));
+    TRY(check_lid_stays_shut(core, game, reservoir, kinds, limits, error));
     mpz_add_ui(gap->room, reservoir, 1);
     const int32_t lid = row_filled_cells(board_row_at(&game->board, gap->room), game->board.width);
     mpz_add_ui(gap->stays_filled, gap->stays_filled, (uint64_t)lid);

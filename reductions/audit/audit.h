@@ -77,6 +77,19 @@ const struct lemma *attempt_failure(const struct proof_attempt *attempt);
 ht_status prover_run_easy_half(const struct construction *construction, const ht_limits *limits,
                                struct proof_attempt *attempt, ht_error *error);
 
+/* The goal `survive` has a lid under a core that is to be cleared. If the last two items of the
+ * board and of the queue may be that, *core gets the rest, borrowed from `whole`. */
+bool lid_find_core(const struct construction *whole, struct construction *core);
+
+struct lid_facts {
+    uint64_t cases;
+    int32_t orientation; /* in which the opener is dropped */
+};
+
+/* For such a construction: if its core's pieces have just the cells that its rows lack, it can be
+ * survived just when the core can be cleared. */
+ht_status check_lid(const struct construction *whole, struct lid_facts *facts, ht_error *error);
+
 /* A real position in which a number lies in two buckets, and which step 4 could not doom. */
 struct survivor {
     size_t pieces; /* that were played */

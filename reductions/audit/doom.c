@@ -1,5 +1,12 @@
 /* Step 3, continued. Claim: a window that even the relaxed game cannot fill is in no winning play.
- * Such a window is doomed. A gate makes the relaxed game harder, and so dooms more windows. */
+ * Such a window is doomed. A gate makes the relaxed game harder, and so dooms more windows.
+ *
+ * The gate's piece must cover a cell at the gate's node or a later one. That node is in no repeat,
+ * so every slice of an earlier node lies above it. Take a window of that lane, as it is when the
+ * piece moves. Two things must hold. The piece has a cell in each of the window's slices above the
+ * gate, at some time. And if no pose within the window touches the gate's node, then the piece ends
+ * beyond the window. The generous flood holds every real pose there too, so it must get to that
+ * node. A way that only leads to the foot of a bucket passes the first test, and not the second. */
 #include "reductions/audit/proof.h"
 #include "rules/bounds.h"
 
@@ -27,6 +34,7 @@ struct window_cover {
     const struct cover_tile *laid[MOST_LAID];
     uint32_t counts[MOST_KINDS]; /* of the tiles laid in the middle stage */
     int32_t passage;             /* the slice that the gate's piece must pass, or 0 */
+    bool ends_above_gate;
     uint32_t steps;
 };
 
@@ -40,6 +48,8 @@ static void find_passage(struct window_cover *cover) {
             !places[slice_place(cover->sites, cover->slices[at - span])].is_padding)
             cover->passage = at;
     }
+    const struct site *last = &cover->sites->all.items[slice_site(cover->slices[cover->length - 1])];
+    cover->ends_above_gate = cover->passage > 0 && places[last->context[span]].node < gate->node;
 }
 
 static bool leaves_passage(const struct window_cover *cover, const slice *slices) {
@@ -48,6 +58,8 @@ static bool leaves_passage(const struct window_cover *cover, const slice *slices
     const uint32_t piece = cover->game->gate->piece;
     pose_set reached[LONGEST_WINDOW];
     generous_flood(cover->game->flooder, piece, slices, cover->length, KICKS_ANY, reached);
+    if (cover->ends_above_gate && cover->game->flooder->last_node < cover->game->gate->node)
+        return false;
     for (int32_t o = 0; o < ORIENTATIONS; o++)
         for (size_t i = 0; i < cover->sites->pieces[piece].cell_count; i++)
             if (reached[cover->passage - cover->sites->pieces[piece].cells[o][i].y][o])
@@ -234,6 +246,8 @@ bool window_is_doomed(const struct relaxed_game *game, const slice *slices, int3
             (uint32_t)((game->cavity[slice_place(sites, slices[at])] & ~slice_fill(slices[at])) >>
                        FIRST_BIT);
     find_passage(&cover);
+    if (!leaves_passage(&cover, slices))
+        return !game->flooder->out_of_memory;
     game->flooder->out_of_memory |= !find_tiles(&cover);
     const bool is_doomed = !game->flooder->out_of_memory && lay_tiles(&cover, 0, 0) != COVERED;
     free(cover.tiles.items);
@@ -302,15 +316,23 @@ static bool is_needed_somewhere(struct proof *proof, enum piece kind) {
     return false;
 }
 
+/* Whether a piece that gets from the sky to some row of a lane has had a cell in each of that
+ * lane's rows above. One that cannot jump stays in its lane, and moves to cells that touch the old
+ * ones. If there is only one lane, it is enough that no move leaps a row: the rows in which the
+ * piece has been then have no gap between the sky and the lowest. */
+static bool passes_every_row(const struct proof *proof, enum piece kind) {
+    return proof->lanes.is_uncut ? !kinds_leap(proof->rules.rotation, kind_bit(kind))
+                                 : !rule_bounds_of(proof->rules.rotation, kind_bit(kind)).jumps;
+}
+
 void find_gate(struct proof *proof) {
     const struct queue_parts *parts = &proof->parts;
     kind_set before = passage_kinds(parts->number) | passage_kinds(parts->caps);
     for (size_t i = 0; !proof->has_gate && !proof->lanes.is_horizontal && i < parts->rest.count;
          i++) {
         const struct syntax *item = &parts->rest.items[i];
-        /* A piece that cannot jump passes every row on its way down a lane. */
         if (item->type == SYNTAX_PIECE && !(before & kind_bit(item->piece)) &&
-            !rule_bounds_of(proof->rules.rotation, kind_bit(item->piece)).jumps) {
+            passes_every_row(proof, item->piece)) {
             set_stages(proof, i, before);
             proof->has_gate = is_needed_somewhere(proof, item->piece);
         }

@@ -193,9 +193,16 @@ static ht_status cut_at_walls(struct lanes *lanes, struct automaton_edge loop, u
     return HT_OK;
 }
 
-ht_status lanes_cut(struct lanes *lanes, ht_error *error) {
+ht_status lanes_cut(struct lanes *lanes, bool pieces_jump, ht_error *error) {
     struct automaton_edge loop = {0, 0};
     const size_t loops = automaton_loops(&lanes->columns, &loop);
+    if (pieces_jump && loops == 0 && lanes->columns.nodes.count - 2 <= LANE_BITS) {
+        struct cross_section all = {0};
+        for (uint32_t column = 1; column < automaton_end(&lanes->columns); column++)
+            all.nodes[all.count++] = column;
+        lanes->is_uncut = true;
+        return add_lane(lanes, &all, polynomial_constant(1), error);
+    }
     uint32_t last_wall = 0;
     /* A chain with one more edge has a single loop, which is never left out. */
     if (loops == 1 && lanes->columns.edges.count == lanes->columns.nodes.count)
@@ -335,6 +342,23 @@ ht_status sites_build(struct sites *sites, const struct lanes *lanes,
 void sites_release(struct sites *sites) {
     free(sites->all.items);
     *sites = (struct sites){0};
+}
+
+bool kinds_leap(const struct rotation_system *rotation, kind_set kinds) {
+    bool leaps = false;
+    for (; kinds; kinds &= kinds - 1) {
+        const enum piece kind = (enum piece)__builtin_ctz(kinds);
+        for (int32_t o = 0; o < ORIENTATIONS; o++) {
+            for (enum move_kind move = MOVE_LEFT; move <= MOVE_DROP; move++) {
+                const struct transition *step = transition_of(rotation, kind, o, move);
+                for (size_t i = 0; i < step->count; i++)
+                    leaps |= piece_extent(rotation, kind, step->orientation).top +
+                                 step->shifts[i].y <
+                             piece_extent(rotation, kind, o).bottom - 1;
+            }
+        }
+    }
+    return leaps;
 }
 
 void slices_toggle(const struct sites *sites, slice *slices, int32_t length,

@@ -116,8 +116,21 @@ static void flood_beyond(struct beyond *beyond, uint32_t edge, const struct cros
     }
 }
 
+static uint32_t last_node_reached(const struct beyond *beyond) {
+    const struct sites *sites = beyond->flooder->sites;
+    uint32_t last = 0;
+    for (uint32_t node = 0; node < 2 * sites->all.count; node++) {
+        const struct site *site = &sites->all.items[node / 2];
+        const uint32_t seen = sites->lanes->places.items[site->context[2 * (size_t)sites->radius]].node;
+        for (int32_t o = 0; seen > last && o < ORIENTATIONS; o++)
+            if (beyond->nodes[node].reached[o] & ~site->poses[beyond->piece].outside[o])
+                last = seen;
+    }
+    return last;
+}
+
 /* The poses that can come in over an edge, when `exits` go out over it. */
-static struct crossings entries_over(struct flooder *flooder, uint32_t piece, uint32_t edge,
+static struct flood_answer entries_over(struct flooder *flooder, uint32_t piece, uint32_t edge,
                                      enum lane_side side, const struct crossings *exits) {
     uint64_t question[1 + sizeof *exits / sizeof(uint64_t)] = {(uint64_t)edge << 16 | piece << 1 |
                                                                side};
@@ -136,11 +149,12 @@ static struct crossings entries_over(struct flooder *flooder, uint32_t piece, ui
                                 array_new(2 * flooder->sites->all.count, sizeof *beyond.nodes)};
     if (beyond.nodes)
         flood_beyond(&beyond, edge, exits);
+    const struct flood_answer answer = {beyond.entries, beyond.nodes ? last_node_reached(&beyond) : 0};
     flooder->out_of_memory =
-        flooder->out_of_memory || !beyond.nodes || !ARRAY_PUSH(&flooder->answers, beyond.entries);
+        flooder->out_of_memory || !beyond.nodes || !ARRAY_PUSH(&flooder->answers, answer);
     flooder->work += beyond.work;
     free(beyond.nodes);
-    return beyond.entries;
+    return answer;
 }
 
 struct window_flood {
@@ -231,13 +245,16 @@ void generous_flood(struct flooder *flooder, uint32_t piece, const slice *slices
             if (!flood.has_new_exits[side])
                 continue;
             flood.has_new_exits[side] = false;
-            const struct crossings entries = entries_over(
+            const struct flood_answer answer = entries_over(
                 flooder, piece, slice_site(slices[side == SIDE_BEFORE ? 0 : length - 1]), side,
                 &flood.exits[side]);
+            /* The exits only grow, so the last answer holds the earlier ones. */
+            if (side == SIDE_AFTER)
+                flooder->last_node = answer.last_node;
             for (int32_t depth = 0; depth < sites->stride; depth++)
                 for (int32_t o = 0; o < ORIENTATIONS; o++)
                     arrive(&flood, side == SIDE_BEFORE ? depth : length - 1 - depth, o,
-                           entries.at[depth][o]);
+                           answer.entries.at[depth][o]);
         }
     } while (flood.waiting);
 

@@ -15,6 +15,7 @@ enum proof_step {
     STEP_FORM,
     STEP_CELLS,
     STEP_SKY,
+    STEP_LID, /* only for the goal `survive` */
     STEP_ROWS_STAY,
     STEP_LOCK,
     STEP_NUMBERS, /* with a lemma for each piece of a number */
@@ -175,9 +176,10 @@ struct lanes {
     ARRAY_OF(struct automaton_edge) edges;
 };
 
-/* Reads the board's rows and columns, and then cuts it. Release it either way. */
+/* Reads the board's rows and columns, and then cuts it. Release it either way. Nothing is known
+ * beyond a lane's walls, so if pieces can jump them, a board of a fixed width stays one lane. */
 ht_status lanes_measure(struct lanes *lanes, const struct syntax *board, ht_error *error);
-ht_status lanes_cut(struct lanes *lanes, ht_error *error);
+ht_status lanes_cut(struct lanes *lanes, bool pieces_jump, ht_error *error);
 void lanes_release(struct lanes *lanes);
 
 static inline bool lanes_filled(const struct lanes *lanes, size_t row, size_t column) {
@@ -246,6 +248,9 @@ struct sites {
 ht_status sites_build(struct sites *sites, const struct lanes *lanes,
                       const struct rotation_system *rotation, kind_set kinds, ht_error *error);
 void sites_release(struct sites *sites);
+
+/* Whether one move can leave a row between the old cells and the new, lower ones. */
+bool kinds_leap(const struct rotation_system *rotation, kind_set kinds);
 
 /* A slice in play: its site, and the cells that pieces have filled. */
 typedef uint64_t slice;

@@ -31,7 +31,14 @@ struct flooder {
     bool out_of_memory; /* every result is void once this is set */
     uint64_t work;      /* in steps of about 100 ns, for bounds that need no clock */
     struct key_set questions;
-    ARRAY_OF(struct crossings) answers;
+    ARRAY_OF(struct flood_answer {
+        struct crossings entries;
+        uint32_t last_node;
+    })
+    answers;
+    /* Of the latest flood: no pose on the board, with its (x, y) after the window, has a cell at a
+     * later node than this. It is 0 if there is no such pose. */
+    uint32_t last_node;
 };
 
 enum kick_rule {

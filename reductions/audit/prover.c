@@ -2,13 +2,16 @@
  * in its table has run and holds. To add a check, write it in a file of its own, and give it a
  * value of enum proof_step, a name and a row here. */
 #include "reductions/audit/proof.h"
+#include "rules/bounds.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct proof_run {
     struct proof proof;
-    const struct construction *construction;
+    const struct construction *construction; /* the core, if there is a lid */
+    const struct construction *whole;
+    struct construction core;
     enum effort effort;
     struct proof_attempt *attempt;
     struct windows windows;
@@ -42,13 +45,17 @@ static kind_set all_kinds(const struct proof *proof) {
 static ht_status check_form(struct proof_run *run) {
     struct proof *proof = &run->proof;
     TRY(measure(run));
+    if (run->construction->goal == GOAL_SURVIVE)
+        return UNPROVED(proof->error,
+                        "to survive, the board must end with a lid and a repeated row, and the "
+                        "queue with one piece and a repeat of O; `hardtris discover` adds them");
     if (!asks_to_clear(run->construction, proof->lanes.height))
         return UNPROVED(
             proof->error,
             "the argument is for goals that ask for all the board's rows, such as clear");
     TRY(queue_parts_read(&proof->parts, &run->construction->queue, proof->rules.rotation,
                          proof->error));
-    TRY(lanes_cut(&proof->lanes, proof->error));
+    TRY(lanes_cut(&proof->lanes, rule_bounds_of(proof->rules.rotation, all_kinds(proof)).jumps, proof->error));
     TRY(sites_build(&proof->sites, &proof->lanes, proof->rules.rotation, all_kinds(proof),
                     proof->error));
     run->attempt->least_number = 1;
@@ -210,8 +217,15 @@ static ht_status check_roof_intended(struct proof_run *run) {
     return check_roof_sky(&run->proof, run->construction);
 }
 
+static ht_status check_survival(struct proof_run *run) {
+    struct lid_facts facts = {0};
+    const ht_status status = check_lid(run->whole, &facts, run->proof.error);
+    run->proof.cases = facts.cases;
+    return status;
+}
+
 static ht_status check_sizes(struct proof_run *run) {
-    return check_padding(run->construction, &run->proof.cases, run->proof.error);
+    return check_padding(run->whole, &run->proof.cases, run->proof.error);
 }
 
 /* A step has one of the two functions. */
@@ -226,13 +240,14 @@ static const char *const step_names[STEP_NONE] = {
     [STEP_FORM] = "form",           [STEP_CELLS] = "cells",     [STEP_SKY] = "sky",
     [STEP_ROWS_STAY] = "rows-stay", [STEP_LOCK] = "lock",       [STEP_NUMBERS] = "numbers",
     [STEP_SHARES] = "shares",       [STEP_PIECES] = "pieces",   [STEP_INTENDED] = "intended",
-    [STEP_DRAIN] = "drain",         [STEP_PADDING] = "padding",
+    [STEP_DRAIN] = "drain",         [STEP_PADDING] = "padding", [STEP_LID] = "lid",
 };
 
 static const struct prover_step clearing_steps[] = {
     {STEP_FORM, "the board and the queue have the form of the argument", NULL, check_form},
     {STEP_CELLS, "the pieces have just the cells that the rows lack", check_cells, NULL},
     {STEP_SKY, "every piece can cross the sky to any column", NULL, check_sky},
+    {STEP_LID, "every piece can be played just when the rows above the lid are cleared", NULL, check_survival},
     {STEP_ROWS_STAY, "no row vanishes before the key", check_rows_stay, NULL},
     {STEP_LOCK, "the pieces before the key must fill all that they can reach", check_lock, NULL},
     {STEP_NUMBERS, "in a winning play each number stays in one bucket", NULL, check_numbers},
@@ -247,6 +262,7 @@ static const struct prover_step easy_half_steps[] = {
     {STEP_FORM, "", NULL, check_form},
     {STEP_CELLS, "", check_cells, NULL},
     {STEP_SKY, "", NULL, check_sky},
+    {STEP_LID, "", NULL, check_survival},
     {STEP_ROWS_STAY, "", check_rows_stay, NULL},
     {STEP_LOCK, "", check_lock, NULL},
     {STEP_SHARES, "", NULL, guess_number_cells},
@@ -277,6 +293,8 @@ static const struct prover_step roof_steps[] = {
 static ht_status run_steps(struct proof_run *run, const struct prover_step *steps) {
     bool all_hold = true;
     for (const struct prover_step *step = steps; step->step != STEP_NONE; step++) {
+        if (step->step == STEP_LID && run->construction == run->whole)
+            continue;
         struct lemma lemma = {.result = LEMMA_NOT_CHECKED};
         snprintf(lemma.name, sizeof lemma.name, "%s", step_names[step->step]);
         snprintf(lemma.statement, sizeof lemma.statement, "%s", step->statement);
@@ -316,6 +334,9 @@ static void run_release(struct proof_run *run) {
 static ht_status attempt_steps(struct proof_run *run, const struct prover_step *steps,
                                ht_error *error) {
     *run->attempt = (struct proof_attempt){0};
+    run->whole = run->construction;
+    if (lid_find_core(run->whole, &run->core))
+        run->construction = &run->core;
     const bool has_roof = argues_by_roof(run->construction);
     run->attempt->argument = has_roof ? "The argument for roof" : "The argument";
     ht_error cause = {0};
