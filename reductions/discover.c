@@ -6,12 +6,24 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* All buckets get the lengths up to FIRST_BAND, and then BAND more at a time. */
 enum { FIRST_BAND = 8, BAND = 4, MILLION = 1000000, PROOF_WORK = 2 * MILLION };
 
+/* A gadget gets so many mouths, and each costs this much if the easy half of the proof fails. */
+enum { MOST_MOUTHS = 3, MOUTH_WORK = MILLION / 4 };
+
+/* What a checkpoint keeps. A turn is a job of this part. */
+struct discovery_progress {
+    struct discovery counts; /* of what is finished, with no text */
+    uint64_t next_board;     /* among those that the open cells give, in both passes */
+    ARRAY_OF(bool) is_done;  /* by turn, on that board */
+};
+
 struct discovery_plan {
     const struct discovery_request *request;
+    struct discovery_progress *progress;
     struct given_board given;
     ARRAY_OF(struct shaft_walls) buckets;
     ARRAY_OF(kind_set) early_sets;
@@ -29,65 +41,158 @@ struct discoverer {
     atomic_uint_fast64_t job;
     kind_set early;
     struct shaft shaft;
+    struct frame frame;
+    int32_t gates_tried;
+    bool is_hopeless;  /* no gate is left, which ends the job */
+    uint64_t unproved; /* in this job */
     struct discovery result;
 };
 
-/* HT_NO_RESULT if it is not proved. *blames_ending says whether another ending may do. */
-static ht_status prove_text(enum effort effort, const ht_limits *limits, const char *text,
-                            bool *blames_ending, ht_error *error) {
+enum { EASY_HALF = -1 };
+
+/* HT_NO_RESULT if it is not proved. `effort` may be EASY_HALF. Only the attempt's plain fields are
+ * left. */
+static ht_status prove_text(int effort, const ht_limits *limits, const char *text,
+                            struct proof_attempt *attempt, ht_error *error) {
     struct construction *construction = NULL;
-    ht_status status =
-        construction_parse(text, strlen(text), "a candidate", NULL, &construction, error);
-    struct proof_attempt attempt = {0};
-    if (status == HT_OK)
-        status = prover_run(construction, effort, limits, &attempt, error);
-    *blames_ending =
-        status == HT_OK && (attempt.failed == STEP_FORM || attempt.failed == STEP_CELLS ||
-                            attempt.failed == STEP_ROWS_STAY || attempt.failed == STEP_LOCK ||
-                            attempt.failed == STEP_DRAIN);
-    if (status == HT_OK && attempt.failed != STEP_NONE)
-        status = HT_NO_RESULT;
-    attempt_release(&attempt);
+    *attempt = (struct proof_attempt){0};
+    TRY(construction_parse(text, strlen(text), "a candidate", NULL, &construction, error));
+    struct proof_attempt whole = {0};
+    const ht_status status =
+        effort == EASY_HALF ? prover_run_easy_half(construction, limits, &whole, error)
+                            : prover_run(construction, (enum effort)effort, limits, &whole, error);
+    *attempt = (struct proof_attempt){.failed = whole.failed, .has_gate = whole.has_gate};
+    attempt_release(&whole);
     construction_free(construction);
+    return status == HT_OK && attempt->failed != STEP_NONE ? HT_NO_RESULT : status;
+}
+
+/* Replaces the text by that of its survival form. */
+static ht_status add_lid(const struct discovery_request *request, const ht_limits *limits,
+                         char **text, ht_error *error) {
+    struct construction *core = NULL;
+    TRY(construction_parse(*text, strlen(*text), "a candidate", NULL, &core, error));
+    free(*text);
+    *text = NULL;
+    const ht_status status = draft_survival(core, request->kinds, limits, text, error);
+    construction_free(core);
     return status;
 }
 
-/* Sets *text just if it is proved, and is HT_NO_RESULT if it is not. */
+struct candidate {
+    const struct gadget *gadget; /* NULL for the given board's own pieces */
+    const struct frame *frame;   /* NULL for buckets side by side */
+    const struct ending *ending;
+    int effort;
+};
+
+/* Sets *text, unless that is NULL, just if it is proved, and is HT_NO_RESULT if it is not. */
 static ht_status try_draft(const struct discovery_plan *plan, const ht_limits *limits,
-                           const struct gadget *gadget, const struct ending *ending, char **text,
-                           bool *blames_ending, ht_error *error) {
+                           struct candidate candidate, char **text, struct proof_attempt *attempt,
+                           ht_error *error) {
+    const struct discovery_request *request = plan->request;
     char *draft = NULL;
     size_t size = 0;
+    *attempt = (struct proof_attempt){0};
     FILE *stream = open_memstream(&draft, &size);
     if (!stream)
         return FAIL_NO_MEMORY(error);
-    if (plan->request->from)
-        draft_write_given(stream, plan->request->rules, &plan->given, gadget, ending);
-    else if (gadget)
-        draft_write(stream, gadget, ending);
-    const enum effort effort = gadget ? plan->request->effort : EFFORT_FULL;
+    if (request->from)
+        draft_write_given(stream, request->rules, &plan->given, candidate.gadget, candidate.ending);
+    else if (candidate.frame)
+        frame_write(stream, candidate.gadget, candidate.frame, candidate.ending);
+    else if (candidate.gadget)
+        draft_write(stream, candidate.gadget, candidate.ending);
     const bool is_cut = ferror(stream);
-    const ht_status status = fclose(stream) != 0 || is_cut || !draft
-                                 ? FAIL_NO_MEMORY(error)
-                                 : prove_text(effort, limits, draft, blames_ending, error);
-    if (status == HT_OK)
+    ht_status status = fclose(stream) != 0 || is_cut || !draft
+                           ? FAIL_NO_MEMORY(error)
+                           : prove_text(candidate.effort, limits, draft, attempt, error);
+    const bool needs_lid = text && request->goal == GOAL_SURVIVE;
+    if (status == HT_OK && needs_lid)
+        status = add_lid(request, limits, &draft, error);
+    if (status == HT_OK && needs_lid)
+        status = prove_text(candidate.effort, limits, draft, attempt, error);
+    if (status == HT_OK && text)
         *text = draft;
     else
         free(draft);
     return status;
 }
 
-static ht_status offer_gadget(void *context, const struct gadget *gadget) {
+/* Whether another ending may do. */
+static bool blames_ending(enum proof_step failed) {
+    return failed == STEP_FORM || failed == STEP_CELLS || failed == STEP_ROWS_STAY ||
+           failed == STEP_LOCK || failed == STEP_DRAIN;
+}
+
+static ht_status offer_side_by_side(void *context, const struct gadget *gadget) {
     struct discoverer *self = context;
     const struct discovery_plan *plan = self->plan;
     ht_status status = HT_NO_RESULT;
-    bool blames_ending = true;
-    for (size_t i = 0; status == HT_NO_RESULT && blames_ending && i < plan->endings.count; i++)
+    struct proof_attempt attempt = {.failed = STEP_FORM};
+    for (size_t i = 0;
+         status == HT_NO_RESULT && blames_ending(attempt.failed) && i < plan->endings.count; i++)
         if (!(self->early & kind_bit(plan->endings.items[i].key)))
-            status = try_draft(plan, &self->limits, gadget, &plan->endings.items[i],
-                               &self->result.text, &blames_ending, &self->worker.error);
+            status = try_draft(
+                plan, &self->limits,
+                (struct candidate){gadget, NULL, &plan->endings.items[i], (int)plan->request->effort},
+                &self->result.text, &attempt, &self->worker.error);
     self->shaft.work += PROOF_WORK;
-    self->result.unproved += status == HT_NO_RESULT;
+    self->unproved += status == HT_NO_RESULT;
+    return status;
+}
+
+static const struct ending *ending_for(const struct discovery_plan *plan, kind_set early) {
+    for (size_t i = 0; i < plan->endings.count; i++)
+        if (!(early & kind_bit(plan->endings.items[i].key)))
+            return &plan->endings.items[i];
+    return NULL;
+}
+
+/* Stacked buckets need an early kind that fills the corridor, and a gate. */
+static bool furnish_corridor(struct discoverer *self) {
+    const struct discovery_request *request = self->plan->request;
+    bool has_block = false;
+    for (kind_set kinds = self->early; !has_block && kinds; kinds &= kinds - 1)
+        has_block = block_design(request->rules.rotation, kinds & -kinds, CORRIDOR_COLUMNS,
+                                 &self->frame.corridor);
+    const kind_set gates =
+        request->kinds & ~self->early & ~kind_bit(ending_for(self->plan, self->early)->key);
+    return has_block && frame_find_gate(&self->shaft, gates, &self->gates_tried, &self->frame);
+}
+
+/* The easy half is quick, and tells a bad mouth or gate from a bad gadget. */
+static ht_status offer_framed(void *context, const struct gadget *found) {
+    struct discoverer *self = context;
+    const struct discovery_request *request = self->plan->request;
+    const bool is_stacked = request->form == FORM_STACKED;
+    struct gadget gadget = *found;
+    struct candidate candidate = {&gadget, &self->frame, ending_for(self->plan, self->early),
+                                  EASY_HALF};
+    struct proof_attempt attempt;
+    ht_status status = HT_NO_RESULT;
+    for (int32_t tried = 0, mouths = 0;
+         status == HT_NO_RESULT && mouths < MOST_MOUTHS &&
+         frame_next_mouth(&self->shaft, request->bounds.cap, &tried, &self->frame, &gadget);
+         mouths++) {
+        for (;; self->gates_tried++) {
+            if (is_stacked && !furnish_corridor(self)) {
+                self->is_hopeless = true;
+                return HT_OK;
+            }
+            self->shaft.work += MOUTH_WORK;
+            status = try_draft(self->plan, &self->limits, candidate, NULL, &attempt, &self->worker.error);
+            if (status != HT_OK || !is_stacked || attempt.has_gate)
+                break;
+        }
+    }
+    candidate.effort = (int)request->effort;
+    if (status == HT_OK) {
+        self->shaft.work += PROOF_WORK;
+        status = try_draft(self->plan, &self->limits, candidate, &self->result.text, &attempt,
+                           &self->worker.error);
+    }
+    self->unproved += status == HT_NO_RESULT;
     return status;
 }
 
@@ -97,16 +202,17 @@ static ht_status run_job(struct discoverer *self, uint64_t job) {
     const uint64_t bucket = job / plan->early_sets.count;
     const int32_t band = (int32_t)(bucket / plan->buckets.count);
     const int32_t longest = FIRST_BAND + band * BAND;
+    const bool is_framed = request->form != FORM_SIDE_BY_SIDE;
     const struct gadget_request search = {
         .shortest = band == 0 ? 1 : longest - BAND + 1,
         .longest = longest < request->bounds.length ? longest : request->bounds.length,
         .height = request->bounds.height,
-        .cap = request->bounds.cap,
+        .cap = is_framed ? NO_CAP : request->bounds.cap,
         .work = (int64_t)request->bounds.work * MILLION,
         .given = request->from ? &plan->given.bucket : NULL,
         .limits = &self->limits,
         .sharers = request->threads,
-        .offer = offer_gadget,
+        .offer = is_framed ? offer_framed : offer_side_by_side,
         .context = self};
     if (self == plan->workers)
         limits_progress(request->limits, "job %" PRIu64 " of %" PRIu64 ": up to %d pieces", job + 1,
@@ -114,9 +220,19 @@ static ht_status run_job(struct discoverer *self, uint64_t job) {
     self->early = plan->early_sets.items[job % plan->early_sets.count];
     shaft_start(&self->shaft, request->rules, &plan->buckets.items[bucket % plan->buckets.count],
                 self->early);
-    const ht_status status = gadgets_search(&self->shaft, &search, &self->worker.error);
-    self->result.jobs++;
-    self->result.jobs_cut += self->shaft.work > search.work;
+    frame_choose(request->form, &self->shaft.walls, request->bounds.columns, &self->frame);
+    self->gates_tried = 0;
+    self->unproved = 0;
+    self->is_hopeless = request->form == FORM_STACKED && !furnish_corridor(self);
+    ht_status status =
+        self->is_hopeless ? HT_OK : gadgets_search(&self->shaft, &search, &self->worker.error);
+    if (self->is_hopeless)
+        status = self->shaft.out_of_memory ? FAIL_NO_MEMORY(&self->worker.error) : HT_NO_RESULT;
+    if (status == HT_NO_RESULT) {
+        self->result.jobs++;
+        self->result.jobs_cut += self->shaft.work > search.work;
+        self->result.unproved += self->unproved;
+    }
     shaft_release(&self->shaft);
     return status;
 }
@@ -136,10 +252,15 @@ static void run_jobs(void *argument) {
     struct discovery_plan *plan = self->plan;
     ht_status status = HT_NO_RESULT;
     while (status == HT_NO_RESULT) {
-        self->job = plan->taken++ * (uint64_t)plan->request->parts + (uint64_t)plan->request->part;
+        const uint64_t turn = plan->taken++;
+        self->job = turn * (uint64_t)plan->request->parts + (uint64_t)plan->request->part;
         if (self->job >= plan->job_limit)
             return;
-        status = run_job(self, self->job);
+        if (plan->progress->is_done.items[turn])
+            continue;
+        status = limits_check(&self->limits, &self->worker.error);
+        status = status == HT_OK ? run_job(self, self->job) : status;
+        plan->progress->is_done.items[turn] = status == HT_NO_RESULT;
     }
     self->result.job = self->job;
     if (!self->limits.interrupted)
@@ -160,6 +281,12 @@ static bool is_first_shift(uint32_t left, uint32_t right, int32_t period) {
     return true;
 }
 
+static bool add_bucket(struct discovery_plan *plan, const struct shaft_walls *walls) {
+    struct frame frame;
+    return !frame_choose(plan->request->form, walls, plan->request->bounds.columns, &frame) ||
+           ARRAY_PUSH(&plan->buckets, *walls);
+}
+
 /* A notch is a cell in the wall on either side of a smooth shaft. */
 static bool add_buckets(struct discovery_plan *plan, int32_t width, int32_t period) {
     const uint32_t all = (1U << period) - 1;
@@ -175,30 +302,80 @@ static bool add_buckets(struct discovery_plan *plan, int32_t width, int32_t peri
         for (int32_t y = 0; y < period; y++)
             walls.rows[y] = ((1U << core) - 1) << (left != 0) | (left >> y & 1) |
                             (right >> y & 1) << (width - 1);
-        if (!ARRAY_PUSH(&plan->buckets, walls))
+        if (!add_bucket(plan, &walls))
             return false;
     }
     return true;
 }
 
+/* Whether the rows reach both sides, have a smooth shaft of just these columns, have no shorter
+ * period, and come first among their shifts. */
+static bool is_new_shape(const struct shaft_walls *walls, uint32_t core) {
+    uint32_t any = 0;
+    uint32_t all = UINT32_MAX;
+    for (int32_t by = 0; by < walls->period; by++) {
+        any |= walls->rows[by];
+        all &= walls->rows[by];
+        int32_t y = 0;
+        while (y < walls->period && walls->rows[(y + by) % walls->period] == walls->rows[y])
+            y++;
+        if (by > 0 && (y == walls->period || walls->rows[(y + by) % walls->period] < walls->rows[y]))
+            return false;
+    }
+    return all == core && any == (1U << walls->width) - 1;
+}
+
+/* Cuts up to `cells` into the walls of the rows from y on, on both sides of the shaft. */
+static bool cut_notches(struct discovery_plan *plan, struct shaft_walls *walls, int32_t left,
+                        int32_t right, int32_t y, int32_t cells) {
+    if (y == walls->period)
+        return !is_new_shape(walls, (1U << (walls->width - right)) - (1U << left)) ||
+               add_bucket(plan, walls);
+    bool fits = limits_check(plan->request->limits, NULL) == HT_OK;
+    for (int32_t l = 0; l <= left; l++) {
+        for (int32_t r = 0; fits && r <= right && l + r <= cells; r++) {
+            walls->rows[y] = (1U << (walls->width - right + r)) - (1U << (left - l));
+            fits = cut_notches(plan, walls, left, right, y + 1, cells - l - r);
+        }
+    }
+    return fits;
+}
+
+/* Those that have a notch more than one cell deep. */
+static bool add_deep_buckets(struct discovery_plan *plan, int32_t width, int32_t period) {
+    const struct discovery_bounds bounds = plan->request->bounds;
+    struct shaft_walls walls = {width, period, {0}};
+    for (int32_t left = 0; left <= bounds.depth; left++)
+        for (int32_t right = 0; right <= bounds.depth; right++)
+            if ((left > 1 || right > 1) && width - left - right >= 2 &&
+                !cut_notches(plan, &walls, left, right, 0, bounds.notches))
+                return false;
+    return true;
+}
+
 /* A given board has its own lock and well, whose drain may go by blocks or piece by piece. */
-static bool add_endings(struct discovery_plan *plan, enum piece key, enum piece drain) {
+static bool add_endings(struct discovery_plan *plan, enum piece key, kind_set drain) {
+    const struct discovery_request *request = plan->request;
     struct ending ending;
-    const bool is_designed = ending_design(plan->request->rules.rotation, key, drain, &ending);
+    const bool is_designed = ending_design(request->rules.rotation, key, drain, &ending) &&
+                             (request->form == FORM_SIDE_BY_SIDE || !ending_has_lock(&ending));
     if (is_designed && !ARRAY_PUSH(&plan->endings, ending))
         return false;
-    return !plan->request->from || (is_designed && ending.block_pieces == 1) ||
+    return !request->from || (drain & (drain - 1)) || (is_designed && !ending.block[1]) ||
            ARRAY_PUSH(&plan->endings,
-                      (struct ending){.key = key, .drain = drain, .block_pieces = 1});
+                      (struct ending){.key = key, .block = {piece_letter((enum piece)__builtin_ctz(drain))}});
 }
 
 /* Each key comes with itself as the drain first, which needs the fewest kinds. */
 static bool list_endings(struct discovery_plan *plan) {
-    for (int32_t shift = 0; shift < MAX_KINDS; shift++) {
-        for (kind_set keys = plan->request->kinds; keys; keys &= keys - 1) {
+    const struct discovery_request *request = plan->request;
+    for (int32_t shift = 0; shift < (request->drain ? 1 : MAX_KINDS); shift++) {
+        for (kind_set keys = request->kinds; keys; keys &= keys - 1) {
             const enum piece key = (enum piece)__builtin_ctz(keys);
-            const enum piece drain = (enum piece)(((int32_t)key + shift) % MAX_KINDS);
-            if ((plan->request->kinds & kind_bit(drain)) && !add_endings(plan, key, drain))
+            const kind_set drain = request->drain
+                                       ? request->drain
+                                       : kind_bit((enum piece)(((int32_t)key + shift) % MAX_KINDS));
+            if ((request->kinds & drain) && !add_endings(plan, key, drain))
                 return false;
         }
     }
@@ -208,10 +385,9 @@ static bool list_endings(struct discovery_plan *plan) {
 /* Adds `more` of the kinds in `rest` in every way that leaves a key. */
 static bool add_early_sets(struct discovery_plan *plan, kind_set early, kind_set rest,
                            int32_t more) {
-    for (size_t i = 0; more == 0 && i < plan->endings.count; i++)
-        if (!(early & kind_bit(plan->endings.items[i].key)))
-            return ARRAY_PUSH(&plan->early_sets, early);
-    for (; more > 0 && rest; rest &= rest - 1)
+    if (more == 0)
+        return !ending_for(plan, early) || ARRAY_PUSH(&plan->early_sets, early);
+    for (; rest; rest &= rest - 1)
         if (!add_early_sets(plan, early | (rest & -rest), rest & (rest - 1), more - 1))
             return false;
     return true;
@@ -229,23 +405,32 @@ static bool list_jobs(struct discovery_plan *plan) {
         fits = fits && ARRAY_PUSH(&plan->buckets, plan->given.bucket.walls);
     for (int32_t width = 2; !request->from && width <= bounds.width; width++)
         for (int32_t period = 1; period <= periods; period++)
-            fits = fits && add_buckets(plan, width, period);
+            fits = fits && add_buckets(plan, width, period) && add_deep_buckets(plan, width, period);
     const int32_t bands =
         bounds.length <= FIRST_BAND ? 1 : 1 + (bounds.length - FIRST_BAND + BAND - 1) / BAND;
     plan->job_count = (uint64_t)bands * plan->buckets.count * plan->early_sets.count;
     plan->job_limit = plan->job_count;
+    struct discovery_progress *progress = plan->progress;
+    while (fits && progress->is_done.count <= plan->job_count / (uint64_t)request->parts)
+        fits = ARRAY_PUSH(&progress->is_done, false);
     return fits;
 }
 
 static ht_status run_plan(struct discovery_plan *plan, struct discovery *discovery,
                           ht_error *error) {
     const struct discovery_request *request = plan->request;
-    if (!list_jobs(plan))
+    if (!list_jobs(plan)) {
+        TRY(limits_check(request->limits, error));
         return FAIL_NO_MEMORY(error);
+    }
     if (plan->early_sets.count == 0)
         snprintf(
             discovery->obstacle, sizeof discovery->obstacle,
-            "a number needs two kinds, and the key a third that drops into a hole of its shape");
+            "a number needs two kinds, and the key a third that %s",
+            request->form == FORM_SIDE_BY_SIDE ? "drops into a hole of its shape, above a well that the drain fills" : "is a bar");
+    else if (plan->buckets.count == 0)
+        snprintf(discovery->obstacle, sizeof discovery->obstacle,
+                 "a bucket and a corridor take two columns each, and a well and its wall two more");
     plan->workers = workers_new(request->threads, sizeof *plan->workers);
     if (!plan->workers)
         return FAIL_NO_MEMORY(error);
@@ -273,42 +458,235 @@ static ht_status run_plan(struct discovery_plan *plan, struct discovery *discove
     return status;
 }
 
-/* The file's own pieces are the last candidate, and the only one for a board of another form. */
-static ht_status search_given(struct discovery_plan *plan, struct discovery *discovery,
-                              ht_error *error) {
+static void plan_release(struct discovery_plan *plan) {
+    free(plan->buckets.items);
+    free(plan->early_sets.items);
+    free(plan->endings.items);
+    free(plan->workers);
+}
+
+static ht_status try_own_pieces(struct discovery_plan *plan, enum effort effort,
+                                struct discovery *discovery, ht_error *error) {
     const struct discovery_request *request = plan->request;
-    ht_error cause = {0};
-    if (given_board_read(request->from, &plan->given, &cause) == HT_OK)
-        TRY(run_plan(plan, discovery, error));
-    else
-        snprintf(discovery->obstacle, sizeof discovery->obstacle,
-                 "only the board's own pieces can be tried, since %.160s", cause.message);
     const struct syntax *queue = &request->from->queue;
-    if (discovery->text || request->part > 0 ||
-        (passage_kinds((struct passage){queue->items.items, queue->items.count}) & ~request->kinds))
+    if (passage_kinds((struct passage){queue->items.items, queue->items.count}) & ~request->kinds)
         return HT_OK;
-    bool blames_ending = false;
-    const ht_status status =
-        try_draft(plan, request->limits, NULL, NULL, &discovery->text, &blames_ending, error);
+    struct proof_attempt attempt;
+    plan->given.construction = request->from;
+    const ht_status status = try_draft(plan, request->limits, (struct candidate){.effort = (int)effort},
+                                       &discovery->text, &attempt, error);
     discovery->job = plan->job_count;
     discovery->unproved += status == HT_NO_RESULT;
     return status == HT_NO_RESULT ? HT_OK : status;
 }
 
+enum given_pass { PASS_OWN_PIECES = 1, PASS_OTHER_PIECES = 2 };
+
+/* The file's own pieces are the last candidate, and the only one for a board of another form. */
+static ht_status search_given(struct discovery_request request, struct discovery_progress *progress,
+                              int passes, ht_error *error) {
+    struct discovery *discovery = &progress->counts;
+    struct construction core;
+    if (lid_find_core(request.from, &core))
+        request.from = &core;
+    struct discovery_plan plan = {.request = &request, .progress = progress};
+    ht_error cause = {0};
+    ht_status status = HT_OK;
+    if ((passes & PASS_OTHER_PIECES) && given_board_read(request.from, &plan.given, &cause) == HT_OK)
+        status = run_plan(&plan, discovery, error);
+    else if (passes & PASS_OTHER_PIECES)
+        snprintf(discovery->obstacle, sizeof discovery->obstacle,
+                 "only the board's own pieces can be tried, since %.160s", cause.message);
+    /* Among many boards, one that is nearly right must not take long. */
+    const enum effort effort =
+        request.open_text && request.effort == EFFORT_LEAST ? EFFORT_QUICK : EFFORT_FULL;
+    if (status == HT_OK && !discovery->text && request.part == 0 && (passes & PASS_OWN_PIECES))
+        status = try_own_pieces(&plan, effort, discovery, error);
+    plan_release(&plan);
+    return status;
+}
+
+/* Boards with cells left open. */
+
+/* Makes the open cells empty where `empty` has a bit, and fills the others. Returns how many there
+ * are. Outside the board, a ? can only be in a comment or a line `meta`. */
+static size_t settle_cells(char *text, uint64_t empty) {
+    size_t count = 0;
+    for (char *line = text; *line; line += strcspn(line, "\n"), line += *line == '\n') {
+        line += strspn(line, " \t");
+        for (char *at = line; strncasecmp(line, "meta", 4) != 0 && *at && *at != '\n' &&
+                              strncmp(at, "//", 2) != 0;
+             at++) {
+            if (*at != '?')
+                continue;
+            *at = count < MOST_OPEN_CELLS && (empty >> count & 1) ? MARK_EMPTY : MARK_FILLED;
+            count++;
+        }
+    }
+    return count;
+}
+
+/* *count gets the number of open cells. */
+static ht_status parse_settled(const char *open_text, uint64_t empty, const char *name,
+                               const struct construction_choices *choices, size_t *count,
+                               struct construction **board, ht_error *error) {
+    char *text = strdup(open_text);
+    if (!text)
+        return FAIL_NO_MEMORY(error);
+    *count = settle_cells(text, empty);
+    const ht_status status =
+        *count <= MOST_OPEN_CELLS
+            ? construction_parse(text, strlen(text), name, choices, board, error)
+            : FAIL(error, HT_BAD_INPUT, "%s leaves %zu cells open, expected at most %d", name,
+                   *count, MOST_OPEN_CELLS);
+    free(text);
+    return status;
+}
+
+ht_status discovery_load_board(const char *name, const struct construction_choices *choices,
+                               const ht_limits *limits, struct construction **from,
+                               char **open_text, ht_error *error) {
+    *from = NULL;
+    *open_text = NULL;
+    if (builtin_construction_named(name))
+        return construction_load(name, choices, limits, from, error);
+    struct text text;
+    size_t count = 0;
+    TRY(text_read(name, limits, &text, error));
+    ht_status status = parse_settled(text.bytes, UINT64_MAX, text.name, choices, &count, from, error);
+    *open_text = status == HT_OK && count > 0 ? strdup(text.bytes) : NULL;
+    if (status == HT_OK && count > 0 && !*open_text)
+        status = FAIL_NO_MEMORY(error);
+    text_release(&text);
+    return status;
+}
+
+/* Every board gets the file's own pieces, which is quick, before any gets a search for others. The
+ * parts share out the boards, and a board's number counts as its job. */
+static ht_status search_open_boards(const struct discovery_request *request,
+                                    struct discovery_progress *progress, ht_error *error) {
+    struct discovery *discovery = &progress->counts;
+    size_t cells = 0;
+    for (; progress->next_board < (request->keeps_pieces ? 1U : 2U) * (UINT64_C(1) << cells) || cells == 0;
+         progress->next_board++) {
+        const uint64_t board = progress->next_board;
+        if (cells > 0 && board % (uint64_t)request->parts != (uint64_t)request->part)
+            continue;
+        TRY(limits_check(request->limits, error));
+        struct construction *from = NULL;
+        TRY(parse_settled(request->open_text, board, request->from->name, &request->from->choices,
+                          &cells, &from, error));
+        limits_progress(request->limits, "board %" PRIu64 " of %" PRIu64,
+                        board % (UINT64_C(1) << cells) + 1, UINT64_C(1) << cells);
+        struct discovery_request one = *request;
+        one.from = from;
+        one.part = 0;
+        one.parts = 1;
+        const bool is_first_pass = board >> cells == 0;
+        const bool is_ours = board % (uint64_t)request->parts == (uint64_t)request->part &&
+                             board >> cells < (request->keeps_pieces ? 1U : 2U);
+        const ht_status status =
+            is_ours ? search_given(one, progress,
+                                   is_first_pass ? PASS_OWN_PIECES : PASS_OTHER_PIECES, error)
+                    : HT_OK;
+        construction_free(from);
+        discovery->job = board;
+        if (status != HT_OK || discovery->text)
+            return status;
+        discovery->boards += is_ours && is_first_pass;
+        progress->is_done.count = 0;
+    }
+    return HT_OK;
+}
+
+/* The whole search. */
+
+static ht_status search_all(const struct discovery_request *request,
+                            struct discovery_progress *progress, ht_error *error) {
+    if (request->open_text)
+        return search_open_boards(request, progress, error);
+    if (request->from)
+        return search_given(*request, progress,
+                            PASS_OWN_PIECES | (request->keeps_pieces ? 0 : PASS_OTHER_PIECES), error);
+    struct discovery_plan plan = {.request = request, .progress = progress};
+    const ht_status status = run_plan(&plan, &progress->counts, error);
+    plan_release(&plan);
+    return status;
+}
+
+static const char *obstacle_of(const struct discovery_request *request) {
+    enum piece square = PIECE_O;
+    if (request->rules.hold)
+        return "the audit proves nothing under hold";
+    if (request->rules.agility == AGILITY_20G)
+        return "the audit proves nothing under 20g";
+    if (request->goal == GOAL_SURVIVE && !find_square(request->rules.rotation, request->kinds, &square))
+        return "a survival form ends with squares, so O must be among the kinds";
+    if (request->form != FORM_SIDE_BY_SIDE && request->rules.agility == AGILITY_HARD_DROP)
+        return "no hard drop gets into a bucket from the side";
+    if (request->form == FORM_LYING && request->rules.agility != AGILITY_FREE)
+        return "a piece slides far along a tunnel, which needs the agility free";
+    return NULL;
+}
+
+static ht_status find_subject(const struct discovery_request *request, uint64_t *subject,
+                              ht_error *error) {
+    const uint64_t choices[] = {request->goal,         request->form,
+                                request->kinds,        request->drain,
+                                request->keeps_pieces, request->effort,
+                                (uint64_t)request->part, (uint64_t)request->parts};
+    *subject = subject_add(0, choices, sizeof choices);
+    *subject = subject_add(*subject, &request->bounds, sizeof request->bounds);
+    *subject = subject_add_text(*subject, request->from ? request->from->text : NULL);
+    *subject = subject_add_text(*subject, request->open_text);
+    return subject_add_rules(subject, request->rules) ? HT_OK : FAIL_NO_MEMORY(error);
+}
+
+static void carry_progress(struct discovery_progress *progress, struct checkpoint *checkpoint) {
+    CARRY(checkpoint, progress->counts.boards);
+    CARRY(checkpoint, progress->counts.jobs);
+    CARRY(checkpoint, progress->counts.jobs_cut);
+    CARRY(checkpoint, progress->counts.unproved);
+    CARRY(checkpoint, progress->next_board);
+    CARRY_ARRAY(checkpoint, progress->is_done);
+}
+
+static ht_status search_from_checkpoint(const struct discovery_request *request,
+                                        struct discovery_progress *progress, ht_error *error) {
+    uint64_t subject = 0;
+    TRY(find_subject(request, &subject, error));
+    struct checkpoint checkpoint = {0};
+    ht_status status = checkpoint_load(request->checkpoint, subject, &checkpoint, error);
+    if (status == HT_OK && checkpoint.bytes.count > 0)
+        carry_progress(progress, &checkpoint);
+    status = checkpoint.failed ? FAIL_NO_MEMORY(error) : status;
+    checkpoint_release(&checkpoint);
+    TRY(status);
+    status = search_all(request, progress, error);
+    carry_progress(progress, &checkpoint);
+    const ht_status saved = checkpoint_save(request->checkpoint, subject, &checkpoint, error);
+    checkpoint_release(&checkpoint);
+    if (status == HT_LIMIT && saved == HT_OK)
+        checkpoint_tell(request->checkpoint, error);
+    return saved == HT_OK ? status : saved;
+}
+
 ht_status discover(const struct discovery_request *request, struct discovery *discovery,
                    ht_error *error) {
     *discovery = (struct discovery){0};
-    if (request->rules.hold || request->rules.agility == AGILITY_20G) {
-        snprintf(discovery->obstacle, sizeof discovery->obstacle,
-                 "the audit proves nothing under %s", request->rules.hold ? "hold" : "20g");
+    if (obstacle_of(request)) {
+        snprintf(discovery->obstacle, sizeof discovery->obstacle, "%s", obstacle_of(request));
         return HT_OK;
     }
-    struct discovery_plan plan = {.request = request};
-    const ht_status status =
-        request->from ? search_given(&plan, discovery, error) : run_plan(&plan, discovery, error);
-    free(plan.buckets.items);
-    free(plan.early_sets.items);
-    free(plan.endings.items);
-    free(plan.workers);
+    struct discovery_progress progress = {0};
+    const ht_status status = request->checkpoint ? search_from_checkpoint(request, &progress, error)
+                                                 : search_all(request, &progress, error);
+    if (status == HT_LIMIT && !request->checkpoint)
+        checkpoint_tell(NULL, error);
+    if (status == HT_OK)
+        *discovery = progress.counts;
+    else
+        free(progress.counts.text);
+    free(progress.is_done.items);
     return status;
 }

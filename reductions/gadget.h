@@ -64,6 +64,7 @@ struct shaft {
 void shaft_start(struct shaft *shaft, struct rules rules, const struct shaft_walls *walls,
                  kind_set kinds);
 void shaft_release(struct shaft *shaft);
+kind_set shaft_kinds(const struct shaft *shaft);
 
 /* The number of a state whose lowest row is not full. It is doomed if the kinds cannot cover the
  * empty cells around its top, in any order and with no need of support. */
@@ -77,7 +78,7 @@ uint32_t shaft_row(const struct shaft *shaft, int32_t state, int32_t y);
 
 /* The search in one shaft: for an opening, a filler and a closing whose strays all seem to die. */
 
-enum { LONGEST_NUMBER = 24, LONGEST_CAP = 8 };
+enum { LONGEST_NUMBER = 24, LONGEST_CAP = 8, NO_CAP = -1 };
 
 /* Its bucket has 3 * number_rows + T * filler_rows + cap_rows rows. */
 struct gadget {
@@ -104,7 +105,7 @@ struct gadget_request {
     int32_t shortest; /* pieces in the opening, the filler and the closing together */
     int32_t longest;
     int32_t height; /* of the states of the intended play */
-    int32_t cap;
+    int32_t cap;    /* NO_CAP leaves it to the one who takes the gadget */
     int64_t work;
     const struct given_bucket *given; /* or NULL */
     const ht_limits *limits;
@@ -145,24 +146,77 @@ ht_status given_board_read(const struct construction *construction, struct given
 /* The key drops into a hole of its own shape, in the rows that roof over a well. A bar needs no
  * lock, since nothing else fits a well one wide. The drain's pieces fill the well block by block.
  */
+enum { LARGEST_BLOCK = 6 };
+
 struct ending {
     enum piece key;
-    enum piece drain;
+    char block[LARGEST_BLOCK * LARGEST_BLOCK + 1]; /* the pieces of one */
     int32_t key_orientation;
     int32_t well_width;
     int32_t block_rows;
-    int32_t block_pieces;
 };
 
-/* False if the key has no lock, or the drain fills no small block by straight drops. */
-bool ending_design(const struct rotation_system *rotation, enum piece key, enum piece drain,
+/* False if the key has no lock, or these kinds together fill no small block by straight drops. */
+bool ending_design(const struct rotation_system *rotation, enum piece key, kind_set drain,
                    struct ending *ending);
+
+/* Sets only the block: the lowest that is this wide. */
+bool block_design(const struct rotation_system *rotation, kind_set kinds, int32_t width,
+                  struct ending *ending);
+
+bool ending_has_lock(const struct ending *ending);
 
 void draft_write(FILE *stream, const struct gadget *gadget, const struct ending *ending);
 
-/* Uses only the ending's kinds and block_pieces. With no gadget, the construction keeps its own
+/* Uses only the ending's key and block. With no gadget, the construction keeps its own
  * pieces. */
 void draft_write_given(FILE *stream, struct rules rules, const struct given_board *given,
                        const struct gadget *gadget, const struct ending *ending);
+
+/* The survival form of a construction with the goal `clear`: the same on a lid, with squares after
+ * its pieces, and a few more full columns if it needs them. The opener and the square are of these
+ * kinds. The caller frees *text. HT_NO_RESULT if the check `lid` holds for none. */
+ht_status draft_survival(const struct construction *core, kind_set kinds, const ht_limits *limits,
+                         char **text, ht_error *error);
+
+/* The parts of a file. */
+void draft_write_header(FILE *stream, struct rules rules);
+void draft_write_cells(FILE *stream, uint32_t empty, int32_t width);
+void draft_write_count(FILE *stream, struct linear_count count);
+void draft_write_numbers(FILE *stream, const struct gadget *gadget, bool is_tripled);
+
+/* Boards whose buckets are entered from the side. Their key is a bar. */
+
+enum board_form { FORM_SIDE_BY_SIDE, FORM_STACKED, FORM_LYING, BOARD_FORMS };
+
+/* Beside a stacked bucket are the corridor, a wall, and the well. */
+enum { CORRIDOR_COLUMNS = 2, STACK_COLUMNS = CORRIDOR_COLUMNS + 2 };
+
+/* What such a board has around its shaft. */
+struct frame {
+    enum board_form form;
+    int32_t wall;  /* 1 for a wall beside the shaft; 0 if its notches go through to the outside */
+    int32_t mouth; /* its rows */
+    /* The rest is for stacked buckets. */
+    int32_t padding; /* full columns on the right */
+    enum piece gate;
+    uint32_t pit[2 * MAX_OFFSET + 1]; /* its empty cells, from the lowest row */
+    int32_t pit_rows;
+    struct ending corridor; /* only the block, which fills it */
+};
+
+/* False if a stack of these buckets does not fit in so many columns. 0 is any number. */
+bool frame_choose(enum board_form form, const struct shaft_walls *walls, int32_t columns,
+                  struct frame *frame);
+
+/* Both go through their choices in order, from *tried, and are false after the last. The first sets
+ * the mouth and the gadget's cap, and moves *tried past them. The second sets the gate and its pit,
+ * and leaves *tried there. A lack of memory shows in the shaft. */
+bool frame_next_mouth(struct shaft *shaft, int32_t longest, int32_t *tried, struct frame *frame,
+                      struct gadget *gadget);
+bool frame_find_gate(struct shaft *shaft, kind_set gates, int32_t *tried, struct frame *frame);
+
+void frame_write(FILE *stream, const struct gadget *gadget, const struct frame *frame,
+                 const struct ending *ending);
 
 #endif

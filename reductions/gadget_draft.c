@@ -1,9 +1,11 @@
 /* Turns a gadget into a construction file: on a board of its own, with a lock and a well, or on
  * the board of a construction that was given. */
 #include "game/board.h"
+#include "reductions/audit/audit.h"
 #include "reductions/gadget.h"
 #include "rules/bounds.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { FIRST_T = 48, LAST_T = 96, MOST_ROWS = 4096, MOST_CELLS = 2048, BUCKET_BITS = 32 };
@@ -138,7 +140,7 @@ ht_status given_board_read(const struct construction *construction, struct given
 
 /* The lock, the well, and the text of the file. */
 
-enum { LARGEST_BLOCK = 6 };
+enum { MOST_BLOCK_STEPS = 1000000 };
 
 static struct placement cornered(const struct rotation_system *rotation, enum piece piece,
                                  int32_t orientation) {
@@ -157,46 +159,73 @@ struct block_skyline {
     int32_t heights[LARGEST_BLOCK];
 };
 
-static bool fills_block(const struct rotation_system *rotation, const struct ending *ending,
-                        struct block_skyline skyline, int32_t cells) {
-    for (int32_t o = 0; cells > 0 && o < ORIENTATIONS; o++) {
-        const struct placement shape = cornered(rotation, ending->drain, o);
-        for (int32_t x = 0; rotation->look_alike[ending->drain][o] == o &&
-                            x + shape.cells[0].x < ending->well_width;
-             x++) {
-            const int32_t y = skyline.heights[x + shape.cells[0].x];
-            struct block_skyline next = skyline;
-            bool fits = y + placement_top(&shape) < ending->block_rows;
-            for (uint32_t i = 0; fits && i < shape.count; i++)
-                fits = x + shape.cells[i].x < ending->well_width &&
-                       next.heights[x + shape.cells[i].x]++ == y + shape.cells[i].y;
-            if (fits && fills_block(rotation, ending, next, cells - (int32_t)shape.count))
-                return true;
-        }
-    }
-    return cells == 0;
-}
+struct block_search {
+    const struct rotation_system *rotation;
+    kind_set kinds;
+    struct ending *ending;
+    int32_t steps;
+};
 
-static bool design_well(const struct rotation_system *rotation, struct ending *ending) {
-    for (ending->well_width = 1; ending->well_width <= LARGEST_BLOCK; ending->well_width++) {
-        for (ending->block_rows = 1; ending->block_rows <= LARGEST_BLOCK; ending->block_rows++) {
-            const int32_t cells = ending->well_width * ending->block_rows;
-            ending->block_pieces = cells / (int32_t)rotation->cell_count[ending->drain];
-            if (cells % (int32_t)rotation->cell_count[ending->drain] == 0 &&
-                fills_block(rotation, ending, (struct block_skyline){0}, cells))
-                return true;
-        }
+static bool fills_block(struct block_search *search, struct block_skyline skyline, int32_t cells,
+                        char *letters);
+
+static bool fills_block_from(struct block_search *search, const struct placement *shape,
+                             struct block_skyline skyline, int32_t cells, char *letters) {
+    const struct ending *ending = search->ending;
+    for (int32_t x = 0; x + shape->cells[0].x < ending->well_width; x++) {
+        const int32_t y = skyline.heights[x + shape->cells[0].x];
+        struct block_skyline next = skyline;
+        bool fits = y + placement_top(shape) < ending->block_rows;
+        for (uint32_t i = 0; fits && i < shape->count; i++)
+            fits = x + shape->cells[i].x < ending->well_width &&
+                   next.heights[x + shape->cells[i].x]++ == y + shape->cells[i].y;
+        *letters = piece_letter(shape->piece);
+        if (fits && fills_block(search, next, cells - (int32_t)shape->count, letters + 1))
+            return true;
     }
     return false;
 }
 
-static bool has_lock(const struct ending *ending) {
-    return ending->key != ending->drain || ending->well_width > 1;
+static bool fills_block(struct block_search *search, struct block_skyline skyline, int32_t cells,
+                        char *letters) {
+    kind_set unused = search->kinds;
+    enum piece used = PIECE_I;
+    *letters = '\0';
+    for (const char *at = search->ending->block; cells == 0 && kind_from_letter(*at, &used); at++)
+        unused &= ~kind_bit(used);
+    for (kind_set kinds = search->kinds; cells > 0 && kinds && search->steps++ < MOST_BLOCK_STEPS;
+         kinds &= kinds - 1) {
+        const enum piece kind = (enum piece)__builtin_ctz(kinds);
+        for (int32_t o = 0; o < ORIENTATIONS; o++) {
+            const struct placement shape = cornered(search->rotation, kind, o);
+            if (search->rotation->look_alike[kind][o] == o &&
+                fills_block_from(search, &shape, skyline, cells, letters))
+                return true;
+        }
+    }
+    return cells == 0 && !unused;
 }
 
-bool ending_design(const struct rotation_system *rotation, enum piece key, enum piece drain,
+bool block_design(const struct rotation_system *rotation, kind_set kinds, int32_t width,
+                  struct ending *ending) {
+    const int32_t size = (int32_t)rule_bounds_of(rotation, kinds).cell_divisor;
+    ending->well_width = width;
+    for (ending->block_rows = 1; ending->block_rows <= LARGEST_BLOCK; ending->block_rows++) {
+        struct block_search search = {rotation, kinds, ending, 0};
+        const int32_t cells = width * ending->block_rows;
+        if (cells % size == 0 && fills_block(&search, (struct block_skyline){0}, cells, ending->block))
+            return true;
+    }
+    return false;
+}
+
+bool ending_has_lock(const struct ending *ending) {
+    return ending->block[0] != piece_letter(ending->key) || ending->block[1] || ending->well_width > 1;
+}
+
+bool ending_design(const struct rotation_system *rotation, enum piece key, kind_set drain,
                    struct ending *ending) {
-    *ending = (struct ending){.key = key, .drain = drain};
+    *ending = (struct ending){.key = key};
     int32_t least_top = INT32_MAX;
     for (int32_t o = 0; o < ORIENTATIONS; o++) {
         const struct placement shape = cornered(rotation, key, o);
@@ -208,10 +237,13 @@ bool ending_design(const struct rotation_system *rotation, enum piece key, enum 
             ending->key_orientation = o;
         }
     }
-    return least_top < INT32_MAX && design_well(rotation, ending);
+    for (int32_t width = 1; least_top < INT32_MAX && width <= LARGEST_BLOCK; width++)
+        if (block_design(rotation, drain, width, ending))
+            return true;
+    return false;
 }
 
-static void write_count(FILE *stream, struct linear_count count) {
+void draft_write_count(FILE *stream, struct linear_count count) {
     const int32_t common = common_divisor(common_divisor(count.slope, count.offset), count.divisor);
     fputs(count.divisor > common ? "*((" : "*(", stream);
     if (count.slope != common)
@@ -221,20 +253,20 @@ static void write_count(FILE *stream, struct linear_count count) {
         fprintf(stream, "%+d", (int)(count.offset / common));
     if (count.divisor > common)
         fprintf(stream, ")/%d", (int)(count.divisor / common));
-    fputs(")\n", stream);
+    fputc(')', stream);
 }
 
-static void write_cells(FILE *stream, uint32_t empty, int32_t width) {
+void draft_write_cells(FILE *stream, uint32_t empty, int32_t width) {
     for (int32_t x = 0; x < width; x++)
         fputc(empty >> x & 1 ? '.' : '#', stream);
 }
 
-static void write_header(FILE *stream, struct rules rules) {
+void draft_write_header(FILE *stream, struct rules rules) {
     fputs("hardtris construction 1\n// Found by hardtris discover\n", stream);
     rule_lines_write(stream, rules);
 }
 
-static void write_numbers(FILE *stream, const struct gadget *gadget, bool is_tripled) {
+void draft_write_numbers(FILE *stream, const struct gadget *gadget, bool is_tripled) {
     fprintf(stream, "pieces\neach( %s (%s)*%s %s )\n", gadget->opening, gadget->filler,
             is_tripled ? "(3*a)" : "a", gadget->closing);
     if (*gadget->cap)
@@ -242,11 +274,9 @@ static void write_numbers(FILE *stream, const struct gadget *gadget, bool is_tri
 }
 
 static void write_drain(FILE *stream, const struct ending *ending, struct linear_count blocks) {
-    fputc('(', stream);
-    for (int32_t i = 0; i < ending->block_pieces; i++)
-        fputc(piece_letter(ending->drain), stream);
-    fputc(')', stream);
-    write_count(stream, blocks);
+    fprintf(stream, "(%s)", ending->block);
+    draft_write_count(stream, blocks);
+    fputc('\n', stream);
 }
 
 struct gadget_draft {
@@ -264,12 +294,12 @@ static void write_row(const struct gadget_draft *draft, const char *start, int32
     const struct shaft *shaft = draft->gadget->shaft;
     const bool in_lock = depth < draft->lock_rows;
     fprintf(draft->stream, "%s{", start);
-    write_cells(draft->stream, y < 0 ? 0 : shaft_row(shaft, draft->gadget->floor, y),
+    draft_write_cells(draft->stream, y < 0 ? 0 : shaft_row(shaft, draft->gadget->floor, y),
                 shaft->stride);
     fputs("}*s", draft->stream);
-    write_cells(draft->stream, in_lock ? shape_row(&draft->key, draft->lock_rows - 1 - depth) : 0,
+    draft_write_cells(draft->stream, in_lock ? shape_row(&draft->key, draft->lock_rows - 1 - depth) : 0,
                 draft->lock_width);
-    write_cells(draft->stream, in_lock ? 0 : UINT32_MAX, draft->ending->well_width);
+    draft_write_cells(draft->stream, in_lock ? 0 : UINT32_MAX, draft->ending->well_width);
 }
 
 /* Full rows under the buckets make the well's depth, for T = 0, a whole number of blocks. Returns
@@ -291,7 +321,8 @@ static int32_t write_board(const struct gadget_draft *draft, int32_t filler_rows
         write_row(draft, y == period - 1 ? "( " : "  ", bottom + y, INT32_MAX);
         fputs(y > 0 ? "\n" : " )", draft->stream);
     }
-    write_count(draft->stream, (struct linear_count){filler_rows, depth - bottom, period});
+    draft_write_count(draft->stream, (struct linear_count){filler_rows, depth - bottom, period});
+    fputc('\n', draft->stream);
     for (int32_t y = bottom - 1; y >= 0 || depth % draft->ending->block_rows != 0; y--) {
         write_row(draft, "  ", y, INT32_MAX);
         fputc('\n', draft->stream);
@@ -305,13 +336,13 @@ void draft_write(FILE *stream, const struct gadget *gadget, const struct ending 
     struct gadget_draft draft = {
         stream, gadget, ending, cornered(rules.rotation, ending->key, ending->key_orientation),
         0,      0};
-    if (has_lock(ending)) {
+    if (ending_has_lock(ending)) {
         const struct extent key =
             piece_extent(rules.rotation, ending->key, ending->key_orientation);
         draft.lock_width = key.right - key.left + 2;
         draft.lock_rows = key.top - key.bottom + 1;
     }
-    write_header(stream, rules);
+    draft_write_header(stream, rules);
     const int32_t sky = 2 * rule_bounds_of(rules.rotation, rules.rotation->kinds).height;
     if (agility_is_counted(rules.agility))
         fprintf(stream, "sky %d*s+%d\n", (int)gadget->shaft->stride, (int)(2 * sky));
@@ -321,8 +352,8 @@ void draft_write(FILE *stream, const struct gadget *gadget, const struct ending 
     const bool is_tripled = ending->block_rows % 3 == 0 && gadget->filler_rows % 3 != 0;
     const int32_t filler_rows = gadget->filler_rows * (is_tripled ? 3 : 1);
     const int32_t depth = write_board(&draft, filler_rows);
-    write_numbers(stream, gadget, is_tripled);
-    if (has_lock(ending))
+    draft_write_numbers(stream, gadget, is_tripled);
+    if (ending_has_lock(ending))
         fprintf(stream, "%c ", piece_letter(ending->key));
     write_drain(stream, ending, (struct linear_count){filler_rows, depth, ending->block_rows});
     fputs("end\n", stream);
@@ -369,7 +400,7 @@ static void write_items(FILE *stream, const struct syntax *list, bool in_row) {
 
 void draft_write_given(FILE *stream, struct rules rules, const struct given_board *given,
                        const struct gadget *gadget, const struct ending *ending) {
-    write_header(stream, rules);
+    draft_write_header(stream, rules);
     fputs("sky ", stream);
     write_formula(stream, given->construction->sky);
     fputs("\nboard\n", stream);
@@ -377,8 +408,12 @@ void draft_write_given(FILE *stream, struct rules rules, const struct given_boar
     if (gadget) {
         struct linear_count count = given->other_cells;
         count.offset -= count.divisor * (int32_t)rules.rotation->cell_count[ending->key];
-        count.divisor *= ending->block_pieces * (int32_t)rules.rotation->cell_count[ending->drain];
-        write_numbers(stream, gadget, false);
+        int32_t cells = 0;
+        enum piece kind = PIECE_I;
+        for (const char *at = ending->block; kind_from_letter(*at, &kind); at++)
+            cells += (int32_t)rules.rotation->cell_count[kind];
+        count.divisor *= cells;
+        draft_write_numbers(stream, gadget, false);
         fprintf(stream, "%c ", piece_letter(ending->key));
         write_drain(stream, ending, count);
     } else {
@@ -387,4 +422,181 @@ void draft_write_given(FILE *stream, struct rules rules, const struct given_boar
         fputc('\n', stream);
     }
     fputs("end\n", stream);
+}
+
+/* The survival form. audit/lid.c says what it must be like. */
+
+enum { MOST_MORE_COLUMNS = 5 };
+
+struct lid_draft {
+    const struct construction *core;
+    struct polynomial width; /* with the columns that are added */
+    struct polynomial rows;  /* above the lid, with the sky */
+    bool widens_buckets;     /* by a full column each */
+    int32_t more_columns;
+    int32_t hole; /* these two count the cells of a row that are in no repeat */
+    int32_t gap;
+    enum piece opener;
+    enum piece square;
+};
+
+static void write_polynomial(FILE *stream, struct polynomial value) {
+    fputc('(', stream);
+    bool is_first = true;
+    for (int32_t i = POWERS * POWERS - 1; i >= 0; i--) {
+        const int64_t factor = value.terms[i / POWERS][i % POWERS][0];
+        if (factor == 0)
+            continue;
+        fprintf(stream, is_first && factor > 0 ? "%lld" : is_first ? "0%lld" : "%+lld",
+                (long long)factor);
+        fprintf(stream, "%.*s%.*s", (int)(i / POWERS * 2), "*s*s", (int)(i % POWERS * 2), "*T*T");
+        is_first = false;
+    }
+    fputs(is_first ? "0)" : ")", stream);
+    if (value.denominator > 1)
+        fprintf(stream, "/%lld", (long long)value.denominator);
+}
+
+/* Writes a row's cells. With `empty` at 0 or more, they are all filled but for `count` from that
+ * one on. *at counts those in no repeat, and is NULL within one. */
+static void write_lid_cells(FILE *stream, const struct lid_draft *draft, const struct syntax *list,
+                            int32_t empty, int32_t count, int32_t *at) {
+    const size_t more = at ? (size_t)draft->more_columns : 0;
+    for (size_t i = 0; i < list->items.count + more; i++) {
+        const struct syntax *item = i < list->items.count ? &list->items.items[i] : NULL;
+        if (item && item->type == SYNTAX_REPEAT) {
+            fputc('{', stream);
+            write_lid_cells(stream, draft, item, empty, count, NULL);
+            fputs(at && draft->widens_buckets && formula_uses(item->count, VARIABLE_S) ? "#}*" : "}*",
+                  stream);
+            write_formula(stream, item->count);
+            continue;
+        }
+        const bool is_open = at && empty >= 0 && *at >= empty && *at < empty + count;
+        fputc(is_open ? MARK_EMPTY : item && empty < 0 ? (char)item->mark : MARK_FILLED, stream);
+        if (at)
+            ++*at;
+    }
+}
+
+static void write_core_rows(FILE *stream, const struct lid_draft *draft, const struct syntax *list,
+                            int32_t depth) {
+    for (const struct syntax *item = list->items.items; item < list->items.items + list->items.count;
+         item++) {
+        if (item->type == SYNTAX_ROW) {
+            fputs("  ", stream);
+            write_lid_cells(stream, draft, item, -1, 0, &(int32_t){0});
+        } else {
+            fprintf(stream, "%*s(\n", (int)depth, "");
+            write_core_rows(stream, draft, item, depth + 1);
+            fprintf(stream, "%*s)*", (int)depth, "");
+            write_formula(stream, item->count);
+        }
+        fputc('\n', stream);
+    }
+}
+
+static void write_survival(FILE *stream, const struct lid_draft *draft) {
+    const struct construction *core = draft->core;
+    const struct syntax *row = syntax_find(&core->board, SYNTAX_ROW);
+    const struct polynomial half =
+        polynomial_divided(polynomial_add(draft->width, 1, polynomial_constant(1)), 2);
+    draft_write_header(stream, core->rules);
+    fputs("goal survive\n", stream);
+    if (half.denominator != 1) {
+        fputs("whole ", stream);
+        write_polynomial(stream, half);
+        fputc('\n', stream);
+    }
+    fputs("sky ", stream);
+    write_formula(stream, core->sky);
+    fputs("\nboard\n", stream);
+    write_core_rows(stream, draft, &core->board, 0);
+    fputs("  ", stream);
+    write_lid_cells(stream, draft, row, draft->hole, 1, &(int32_t){0});
+    fputs("   // the lid\n( ", stream);
+    write_lid_cells(stream, draft, row, draft->gap, 2, &(int32_t){0});
+    for (int32_t part = 0; part < 2; part++) {
+        if (part == 1) {
+            fputs("pieces\n", stream);
+            write_items(stream, &core->queue, false);
+            fprintf(stream, "\n%c (%c", piece_letter(draft->opener), piece_letter(draft->square));
+        }
+        fputs(part == 0 ? " )*(2*" : ")*(", stream);
+        write_polynomial(stream, half);
+        fputc('*', stream);
+        write_polynomial(stream, draft->rows);
+        fputs(")\n", stream);
+    }
+    fputs("end\n", stream);
+}
+
+static ht_status try_survival(const struct lid_draft *draft, char **text, ht_error *error) {
+    size_t size = 0;
+    FILE *stream = open_memstream(text, &size);
+    if (!stream)
+        return FAIL_NO_MEMORY(error);
+    write_survival(stream, draft);
+    const bool is_cut = ferror(stream);
+    struct construction *whole = NULL;
+    ht_status status = fclose(stream) != 0 || is_cut || !*text
+                           ? FAIL_NO_MEMORY(error)
+                           : construction_parse(*text, size, "a candidate", NULL, &whole, error);
+    struct construction core;
+    struct lid_facts facts;
+    if (status == HT_OK)
+        status = lid_find_core(whole, &core) ? check_lid(whole, &facts, error) : HT_NO_RESULT;
+    construction_free(whole);
+    if (status != HT_OK) {
+        free(*text);
+        *text = NULL;
+    }
+    return status == HT_BAD_INPUT ? HT_NO_RESULT : status;
+}
+
+static ht_status place_lid(struct lid_draft *draft, kind_set openers, const ht_limits *limits,
+                           char **text, ht_error *error) {
+    const struct syntax *row = syntax_find(&draft->core->board, SYNTAX_ROW);
+    int32_t cells = draft->more_columns;
+    for (size_t i = 0; i < row->items.count; i++)
+        cells += row->items.items[i].type == SYNTAX_CELL;
+    ht_status status = HT_NO_RESULT;
+    for (; status == HT_NO_RESULT && openers; openers &= openers - 1) {
+        draft->opener = (enum piece)__builtin_ctz(openers);
+        for (int32_t i = 0; status == HT_NO_RESULT && i < cells * cells; i++) {
+            draft->hole = cells - 1 - i / cells;
+            draft->gap = i % cells;
+            TRY(limits_check(limits, error));
+            status = try_survival(draft, text, error);
+        }
+    }
+    return status;
+}
+
+ht_status draft_survival(const struct construction *core, kind_set kinds, const ht_limits *limits,
+                         char **text, ht_error *error) {
+    struct lanes lanes;
+    ht_status status = lanes_measure(&lanes, &core->board, error);
+    struct lid_draft draft = {.core = core,
+                              .width = lanes.width,
+                              .rows = polynomial_add(lanes.height, 1, polynomial_of(core->sky))};
+    lanes_release(&lanes);
+    if (status != HT_OK || !find_square(core->rules.rotation, kinds, &draft.square))
+        return status == HT_OK ? HT_NO_RESULT : status;
+    draft.widens_buckets = draft.width.terms[1][0][0] % 2 != 0;
+    draft.width = polynomial_add(draft.width, draft.widens_buckets, polynomial_variable(VARIABLE_S));
+    /* An opener of the core's own kinds comes first, so that the theorem needs no more. */
+    const kind_set own =
+        kinds & passage_kinds((struct passage){core->queue.items.items, core->queue.items.count});
+    const struct polynomial width = draft.width;
+    status = HT_NO_RESULT;
+    for (int32_t pass = 0; pass < 2; pass++) {
+        for (draft.more_columns = width.terms[0][0][0] % 2 == 0;
+             status == HT_NO_RESULT && draft.more_columns <= MOST_MORE_COLUMNS;
+             draft.more_columns += 2) {
+            draft.width = polynomial_add(width, draft.more_columns, polynomial_constant(1));
+            status = place_lid(&draft, pass == 0 ? own : kinds & ~own, limits, text, error);
+        }
+    }
+    return status;
 }

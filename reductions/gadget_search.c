@@ -63,6 +63,13 @@ void shaft_release(struct shaft *shaft) {
     free(shaft->steps.items);
 }
 
+kind_set shaft_kinds(const struct shaft *shaft) {
+    kind_set kinds = 0;
+    for (int32_t kind = 0; kind < shaft->kind_count; kind++)
+        kinds |= kind_bit(shaft->pieces[kind]);
+    return kinds;
+}
+
 static double shaft_bytes(const struct shaft *shaft) {
     return (double)key_set_bytes(&shaft->seen) +
            (double)(shaft->numbers.capacity * sizeof *shaft->numbers.items +
@@ -439,7 +446,7 @@ static bool set_cap(struct gadget_search *search, int32_t least, int32_t most,
     for (int32_t length = 0; length <= search->request->cap; length++)
         if (find_cap(search->shaft, gadget->floor, length, least, most, gadget, gadget->cap))
             return true;
-    return false;
+    return search->request->cap == NO_CAP;
 }
 
 /* Writes the letters of these pieces, and returns the rows that they complete. */

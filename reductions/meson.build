@@ -25,6 +25,7 @@ library_sources += files(
   'discover.c',
   'extract.c',
   'gadget_draft.c',
+  'gadget_forms.c',
   'gadget_search.c',
   'generate.c',
   'labels.c',

@@ -14,6 +14,7 @@ struct proof_attempt {
     lemma_list lemmas;            /* in the order in which they were checked */
     const char *argument;         /* the part of docs/audit.md that turns them into the theorem */
     int32_t window_length;        /* of the last try at step 4, or 0 */
+    bool has_gate;                /* set by the easy half */
     bool is_over_budget;          /* a greater budget might get past the step that failed */
     /* Only step 6 needs T/4 < a < T/2. For T >= 3 and any numbers from `least_number` up, triples
      * win and a winning play fills each bucket exactly. A number a takes
@@ -80,6 +81,9 @@ ht_status prover_run_easy_half(const struct construction *construction, const ht
 /* The goal `survive` has a lid under a core that is to be cleared. If the last two items of the
  * board and of the queue may be that, *core gets the rest, borrowed from `whole`. */
 bool lid_find_core(const struct construction *whole, struct construction *core);
+
+/* The first of these kinds that is a square of four cells, however it is turned. */
+bool find_square(const struct rotation_system *rotation, kind_set kinds, enum piece *square);
 
 struct lid_facts {
     uint64_t cases;

@@ -318,32 +318,55 @@ static ht_status check_sweep(struct proof *proof, const struct sweep_goal *goal,
 
 /* Choosing the targets. */
 
+static struct polynomial share_of_bucket(const struct proof *proof) {
+    const struct passage caps = proof->parts.caps;
+    struct polynomial share = triple_cells(&proof->parts);
+    for (const struct syntax *cap = caps.items; cap < caps.items + caps.count; cap++)
+        share = polynomial_add(share, cap_rounds(cap),
+                               passage_cells((struct passage){cap->items.items, cap->items.count},
+                                             proof->rules.rotation));
+    return share;
+}
+
+/* Gives the lane's buckets the cavity in these columns. True if that is just their share. */
+static bool try_breadth(const struct proof *proof, uint32_t lane, uint64_t breadth,
+                        uint64_t *buckets) {
+    const struct lanes *lanes = &proof->lanes;
+    for (size_t i = 0; i < lanes->places.count; i++)
+        if (lanes->places.items[i].lane == lane && lanes->places.items[i].in_bucket)
+            buckets[i] = proof->cavity[i] & breadth;
+    return polynomial_equal(
+        cells_in(lanes, buckets, (int32_t)lane),
+        polynomial_product(share_of_bucket(proof), lanes->all.items[lane].buckets));
+}
+
 /* A guess, which the areas and the sweeps then check. Where more pieces follow the caps, a bucket
- * is only as broad as the numbers make it. */
+ * is as broad as the numbers make it, or else it is the columns on one side that have its share. */
 static void guess_buckets(const struct proof *proof, uint64_t *buckets) {
     const struct lanes *lanes = &proof->lanes;
+    const bool has_rest = proof->parts.rest.count > 0;
     for (uint32_t lane = 0; lane < lanes->all.count; lane++) {
-        if (!lane_takes_numbers(proof, lane))
-            continue;
-        uint64_t breadth = proof->parts.rest.count > 0 ? 0 : UINT64_MAX;
+        uint64_t breadth = has_rest ? 0 : UINT64_MAX;
         for (size_t i = 0; i < lanes->places.count; i++)
             breadth |= lanes->places.items[i].lane == lane ? proof->number_cells[i] : 0;
-        for (size_t i = 0; i < lanes->places.count; i++)
-            if (lanes->places.items[i].lane == lane && lanes->places.items[i].in_bucket)
-                buckets[i] = proof->cavity[i] & breadth;
+        bool fits = !lane_takes_numbers(proof, lane) || try_breadth(proof, lane, breadth, buckets);
+        for (int32_t bit = FIRST_BIT + 1; has_rest && !fits && bit < FIRST_BIT + LANE_BITS; bit++)
+            fits = try_breadth(proof, lane, ~(UINT64_MAX << bit), buckets) ||
+                   try_breadth(proof, lane, UINT64_MAX << bit, buckets);
+        if (!fits)
+            try_breadth(proof, lane, breadth, buckets);
     }
 }
 
 static ht_status sweep_buckets(struct proof *proof, struct sweep_goal *goal,
                                struct automaton *pieces) {
     const struct queue_parts *parts = &proof->parts;
-    struct polynomial share = triple_cells(parts);
+    const struct polynomial share = share_of_bucket(proof);
     automaton_add(pieces, parts->number.items, parts->number.count);
     automaton_loop_all(pieces);
     for (const struct syntax *cap = parts->caps.items; cap < parts->caps.items + parts->caps.count;
          cap++) {
         const struct passage body = {cap->items.items, cap->items.count};
-        share = polynomial_add(share, cap_rounds(cap), passage_cells(body, proof->rules.rotation));
         for (int64_t round = 0;
              round < cap_rounds(cap) && !pieces->is_too_large && !pieces->out_of_memory; round++)
             automaton_add(pieces, body.items, body.count);

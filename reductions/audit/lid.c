@@ -52,6 +52,16 @@ bool lid_find_core(const struct construction *whole, struct construction *core) 
     return true;
 }
 
+bool find_square(const struct rotation_system *rotation, kind_set kinds, enum piece *square) {
+    for (; kinds; kinds &= kinds - 1) {
+        *square = (enum piece)__builtin_ctz(kinds);
+        const struct rule_bounds bounds = rule_bounds_of(rotation, kind_bit(*square));
+        if (bounds.least_cells == 4 && bounds.width == 2 && bounds.height == 2)
+            return true;
+    }
+    return false;
+}
+
 struct lid {
     const struct construction *whole;
     const struct rotation_system *rotation;
@@ -99,8 +109,8 @@ static ht_status check_rows(struct lid *lid) {
 static ht_status check_pieces(const struct lid *lid) {
     const struct syntax *queue = &lid->whole->queue;
     const kind_set kinds = passage_kinds((struct passage){queue->items.items, queue->items.count});
-    const struct rule_bounds square = rule_bounds_of(lid->rotation, kind_bit(lid->square));
-    if (square.least_cells != 4 || square.width != 2 || square.height != 2)
+    enum piece square = lid->square;
+    if (!find_square(lid->rotation, kind_bit(square), &square))
         return UNPROVED(lid->error, "the last repeat must be of a square, such as O");
     if (rule_bounds_of(lid->rotation, kinds).least_cells < 2 || kinds_leap(lid->rotation, kinds))
         return UNPROVED(lid->error, "a piece has only one cell, or a kick may leap the lid");

@@ -202,6 +202,8 @@ void progress_release(struct proof_progress *progress) {
 /* The easy half needs only a guess at where the numbers go, since check_intended checks it. */
 static ht_status guess_number_cells(struct proof_run *run) {
     struct proof *proof = &run->proof;
+    find_gate(proof);
+    run->attempt->has_gate = proof->has_gate;
     memcpy(proof->number_cells, proof->cavity,
            proof->lanes.places.count * sizeof *proof->number_cells);
     return HT_OK;

@@ -1,0 +1,352 @@
+/* Buckets that stand one above another along a corridor, or lie down as tunnels. Both are entered
+ * from the side, by a mouth. In the shaft's own directions they are the same picture:
+ *
+ *     ###..    a roof
+ *     .....    the mouth
+ *     ..#..    the shaft, its wall with any notches, and the corridor or the sky
+ *
+ * This file finds what such a board needs beside a gadget, and writes it. No verdict rests on it. */
+#include "reductions/gadget.h"
+#include "rules/bounds.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LEAST_MOUTH = 3,
+    MOST_MOUTH = 6,
+    MOST_NECK = 3, /* rows of the shaft between the last floor's top and the mouth */
+    CAP_STRIDE = 9,
+    CAP_ROWS = 14,
+    MOST_CAP_STEPS = 1500,
+    CAP_STEP_WORK = 100,
+    OPEN_ROWS = 8, /* in which a piece can enter and turn */
+    LEAD_ROWS = 4, /* of plain corridor above the pit */
+};
+
+static int32_t side_width(const struct shaft_walls *walls, const struct frame *frame) {
+    return walls->width + frame->wall;
+}
+
+bool frame_choose(enum board_form form, const struct shaft_walls *walls, int32_t columns,
+                  struct frame *frame) {
+    bool has_notches = false;
+    for (int32_t y = 0; y < walls->period; y++)
+        has_notches |= !(walls->rows[y] >> (walls->width - 1) & 1);
+    const int32_t spare = columns - walls->width - STACK_COLUMNS;
+    *frame = (struct frame){.form = form, .wall = !has_notches};
+    if (form != FORM_STACKED)
+        return true;
+    frame->wall = columns == 0 || spare > 0;
+    frame->padding = columns == 0 ? 0 : spare - frame->wall;
+    /* With no room for a wall, its notches are the wall. Only the narrowest bucket goes without. */
+    return (columns == 0 || spare >= 0) && (frame->wall || has_notches || walls->width == 2) &&
+           side_width(walls, frame) + CORRIDOR_COLUMNS <= WIDEST_SHAFT;
+}
+
+/* The cap fills the top of the shaft and the mouth, by real moves. */
+
+struct cap_search {
+    struct shaft *shaft;
+    bool lies_down;
+    int32_t rows; /* of the shaft and the mouth */
+    struct grid grid;
+    struct move_generator *generator;
+    struct key_set seen;
+    ARRAY_OF(struct placement) choices;
+    int32_t steps;
+};
+
+static struct cell on_board(const struct cap_search *search, int32_t x, int32_t y) {
+    return search->lies_down ? (struct cell){search->rows - y, x} : (struct cell){x, y};
+}
+
+static shaft_cells cap_bit(const struct cap_search *search, struct cell cell) {
+    const int32_t x = search->lies_down ? cell.y : cell.x;
+    const int32_t y = search->lies_down ? search->rows - cell.x : cell.y;
+    return x < CAP_STRIDE - 1 && y >= 0 && y < search->rows ? (shaft_cells)1 << (y * CAP_STRIDE + x)
+                                                            : 0;
+}
+
+static int32_t cell_count(shaft_cells cells) {
+    return __builtin_popcountll((uint64_t)cells) + __builtin_popcountll((uint64_t)(cells >> 64));
+}
+
+/* Whether each connected part has room for a whole number of pieces. */
+static bool has_whole_parts(shaft_cells empty, int32_t size) {
+    while (empty) {
+        shaft_cells part = 0;
+        for (shaft_cells grown = empty & -empty; grown != part;
+             grown = empty & (part | part << 1 | part >> 1 | part << CAP_STRIDE | part >> CAP_STRIDE))
+            part = grown;
+        if (cell_count(part) % size != 0)
+            return false;
+        empty &= ~part;
+    }
+    return true;
+}
+
+static void toggle(struct grid *grid, const struct placement *piece) {
+    for (const struct cell *cell = piece->cells; cell < piece->cells + piece->count; cell++)
+        (grid_occupied(grid, cell->x, cell->y) ? row_unset : row_set)(grid_row(grid, cell->y),
+                                                                      cell->x);
+}
+
+static shaft_cells cells_of(const struct cap_search *search, const struct placement *piece) {
+    shaft_cells cells = 0;
+    for (uint32_t i = 0; i < piece->count; i++)
+        cells |= cap_bit(search, piece->cells[i]);
+    return cells;
+}
+
+static bool fill_cap(struct cap_search *search, shaft_cells empty, int32_t left, int32_t size,
+                     char *letters) {
+    struct shaft *shaft = search->shaft;
+    *letters = '\0';
+    const uint32_t known = search->seen.count;
+    uint32_t number = 0;
+    if (!empty || left == 0 || shaft->out_of_memory || search->steps == MOST_CAP_STEPS ||
+        !has_whole_parts(empty, size))
+        return !empty;
+    shaft->out_of_memory = key_set_add(&search->seen, &empty, 2, &number, NULL) != HT_OK;
+    if (number < known)
+        return false;
+    search->steps++;
+    shaft->work += CAP_STEP_WORK;
+    const size_t first = search->choices.count;
+    for (int32_t kind = 0; kind < shaft->kind_count && !shaft->out_of_memory; kind++) {
+        shaft->out_of_memory =
+            !move_generator_run(search->generator, &search->grid, shaft->pieces[kind]);
+        for (size_t i = 0; !shaft->out_of_memory && i < move_generator_count(search->generator); i++) {
+            const struct placement *piece = move_generator_placement(search->generator, i);
+            if (cell_count(cells_of(search, piece) & empty) == (int32_t)piece->count)
+                shaft->out_of_memory = !ARRAY_PUSH(&search->choices, *piece);
+        }
+    }
+    bool is_full = false;
+    while (!is_full && search->choices.count > first) {
+        const struct placement piece = search->choices.items[--search->choices.count];
+        toggle(&search->grid, &piece);
+        is_full = fill_cap(search, empty & ~cells_of(search, &piece), left - 1, size, letters + 1);
+        toggle(&search->grid, &piece);
+        *letters = piece_letter(piece.piece);
+    }
+    search->choices.count = first;
+    return is_full;
+}
+
+static bool find_cap(struct shaft *shaft, const struct frame *frame, int32_t longest,
+                     struct gadget *gadget) {
+    struct cap_search search = {.shaft = shaft,
+                                .lies_down = frame->form == FORM_LYING,
+                                .rows = gadget->cap_rows + frame->mouth};
+    const int32_t side = side_width(&shaft->walls, frame);
+    const int32_t width = search.lies_down ? search.rows + 1 : side + CORRIDOR_COLUMNS;
+    const int32_t height = OPEN_ROWS + (search.lies_down ? side : search.rows + 1);
+    search.generator = move_generator_new(shaft->rules, width, height);
+    shaft->out_of_memory |= !search.generator || !grid_init(&search.grid, width, height);
+    shaft_cells empty = 0;
+    for (int32_t y = 0; !shaft->out_of_memory && y <= search.rows; y++) {
+        const uint32_t row = y == search.rows       ? 0
+                             : y < gadget->cap_rows ? shaft_row(shaft, gadget->floor, y)
+                                                    : UINT32_MAX;
+        for (int32_t x = 0; x < side; x++) {
+            const struct cell cell = on_board(&search, x, y);
+            if (row >> x & 1)
+                empty |= cap_bit(&search, cell);
+            else
+                grid_fill(&search.grid, cell.x, cell.y);
+        }
+    }
+    const struct rule_bounds bounds = rule_bounds_of(shaft->rules.rotation, shaft_kinds(shaft));
+    const bool has_cap = !shaft->out_of_memory &&
+                         cell_count(empty) <= longest * (int32_t)bounds.most_cells &&
+                         fill_cap(&search, empty, longest, (int32_t)bounds.cell_divisor, gadget->cap);
+    move_generator_free(search.generator);
+    grid_release(&search.grid);
+    key_set_release(&search.seen);
+    free(search.choices.items);
+    return has_cap;
+}
+
+bool frame_next_mouth(struct shaft *shaft, int32_t longest, int32_t *tried, struct frame *frame,
+                      struct gadget *gadget) {
+    /* A low top comes first, since a high one may hold more than a triple. */
+    while (*tried < (MOST_NECK + MOST_MOUTH - LEAST_MOUTH + 1) * (MOST_NECK + 1)) {
+        const int32_t neck = *tried % (MOST_NECK + 1);
+        frame->mouth = LEAST_MOUTH + (*tried)++ / (MOST_NECK + 1) - neck;
+        gadget->cap_rows = shaft->states.items[gadget->floor].height + neck;
+        if (frame->mouth >= LEAST_MOUTH && frame->mouth <= MOST_MOUTH &&
+            gadget->cap_rows + frame->mouth <= CAP_ROWS && find_cap(shaft, frame, longest, gadget))
+            return true;
+    }
+    return false;
+}
+
+/* The gate is a pit of its piece's shape under the corridor. */
+
+/* Whether the pit is doomed without the gate's piece, and that can get into it. */
+static bool is_gate(struct shaft *bucket, const struct frame *frame) {
+    const int32_t side = side_width(&bucket->walls, frame);
+    struct shaft_walls walls = {side + CORRIDOR_COLUMNS, LONGEST_PERIOD, {0}};
+    const uint32_t all = (1U << walls.width) - 1;
+    shaft_cells solid = 0;
+    for (int32_t y = 0; y < LONGEST_PERIOD; y++) {
+        walls.rows[y] = y < frame->pit_rows ? all : all >> side << side;
+        if (y < frame->pit_rows)
+            solid |= (shaft_cells)(all & ~frame->pit[y]) << (y * (walls.width + 1));
+    }
+    struct shaft shaft;
+    shaft_start(&shaft, bucket->rules, &walls, shaft_kinds(bucket));
+    const bool is_needed = shaft_state_of(&shaft, solid, 0) == STATE_DOOMED;
+    bucket->out_of_memory |= shaft.out_of_memory;
+    shaft_release(&shaft);
+    if (!is_needed || bucket->kind_count == MOST_EARLY_KINDS)
+        return false;
+    const kind_set kinds = shaft_kinds(bucket) | kind_bit(frame->gate);
+    shaft_start(&shaft, bucket->rules, &walls, kinds);
+    const int32_t state = shaft_state_of(&shaft, solid, 0);
+    const struct step_range range =
+        state < 0 ? (struct step_range){0, 0}
+                  : shaft_steps(&shaft, state, __builtin_popcount(kinds & (kind_bit(frame->gate) - 1)));
+    bool gets_in = false;
+    for (uint32_t i = range.first; i < range.end; i++)
+        gets_in |= shaft.steps.items[i].rows == frame->pit_rows;
+    bucket->out_of_memory |= shaft.out_of_memory;
+    shaft_release(&shaft);
+    return gets_in;
+}
+
+bool frame_find_gate(struct shaft *shaft, kind_set gates, int32_t *tried, struct frame *frame) {
+    const struct rotation_system *rotation = shaft->rules.rotation;
+    const int32_t width = side_width(&shaft->walls, frame) + CORRIDOR_COLUMNS;
+    for (; *tried < MAX_KINDS * ORIENTATIONS * width; ++*tried) {
+        const int32_t x = *tried % width;
+        const int32_t o = *tried / width % ORIENTATIONS;
+        frame->gate = (enum piece)(*tried / width / ORIENTATIONS);
+        if (!(gates & kind_bit(frame->gate)) || rotation->look_alike[frame->gate][o] != o)
+            continue;
+        const struct extent extent = piece_extent(rotation, frame->gate, o);
+        const struct placement pit =
+            placement_of(rotation, frame->gate, (struct pose){x - extent.left, -extent.bottom, o});
+        frame->pit_rows = placement_top(&pit) + 1;
+        memset(frame->pit, 0, sizeof frame->pit);
+        for (uint32_t i = 0; i < pit.count; i++)
+            frame->pit[pit.cells[i].y] |= 1U << pit.cells[i].x;
+        if (x + extent.right - extent.left < width && is_gate(shaft, frame))
+            return true;
+    }
+    return false;
+}
+
+/* The text of the file. */
+
+/* The shaft's rows, from the top: `count` rounds of the period, and then `bottom` more. */
+struct shaft_rows {
+    int32_t period;
+    int32_t bottom;
+    struct linear_count count;
+};
+
+static struct shaft_rows rows_of(const struct gadget *gadget) {
+    const int32_t period = gadget->shaft->walls.period;
+    const int32_t rows = 3 * gadget->number_rows + gadget->cap_rows;
+    int32_t bottom = gadget->shaft->states.items[gadget->floor].height;
+    while ((rows - bottom) % period != 0)
+        bottom++;
+    return (struct shaft_rows){period, bottom, {gadget->filler_rows, rows - bottom, period}};
+}
+
+/* `empty` has the cells up to the corridor's last. */
+static void write_stacked_row(FILE *stream, const struct gadget *gadget, const struct frame *frame,
+                              const char *start, uint32_t empty, const char *end) {
+    const int32_t width = side_width(&gadget->shaft->walls, frame) + CORRIDOR_COLUMNS;
+    fputs(start, stream);
+    draft_write_cells(stream, empty | 2U << width, width + 2);
+    for (int32_t i = 0; i < frame->padding; i++)
+        fputc('#', stream);
+    fputs(end, stream);
+}
+
+/* The roof is made so thick that, for some T, a bucket's rows take whole blocks and bars. */
+static int32_t roof_rows(const struct gadget *gadget, int32_t rows, int32_t block, int32_t bar) {
+    const int32_t step =
+        common_divisor(gadget->filler_rows, block * bar / common_divisor(block, bar));
+    return step - rows % step;
+}
+
+static void write_stacked(FILE *stream, const struct gadget *gadget, const struct frame *frame,
+                          const struct ending *ending) {
+    const struct shaft *shaft = gadget->shaft;
+    const int32_t side = side_width(&shaft->walls, frame);
+    const uint32_t corridor = ((1U << CORRIDOR_COLUMNS) - 1) << side;
+    const struct shaft_rows rows = rows_of(gadget);
+    const int32_t block = frame->corridor.block_rows;
+    const int32_t bar = ending->block_rows;
+    int32_t height = 3 * gadget->number_rows + gadget->cap_rows + frame->mouth;
+    const int32_t roof = roof_rows(gadget, height, block, bar);
+    height += roof;
+    for (int32_t i = 0; i < roof + frame->mouth; i++)
+        write_stacked_row(stream, gadget, frame, i == 0 ? "(   " : "    ",
+                          corridor | (i < roof ? 0 : (1U << side) - 1), "\n");
+    for (int32_t y = rows.bottom + rows.period - 1; y >= 0; y--) {
+        write_stacked_row(stream, gadget, frame, y == rows.bottom + rows.period - 1 ? "  ( " : "    ",
+                          corridor | shaft_row(shaft, gadget->floor, y), y == rows.bottom ? " )" : "");
+        if (y == rows.bottom)
+            draft_write_count(stream, rows.count);
+        fputc('\n', stream);
+    }
+    fputs(")*s\n", stream);
+    const int32_t lead = (LEAD_ROWS + block - 1) / block * block;
+    int32_t depth = 0;
+    for (; depth < lead + frame->pit_rows || depth % bar != 0; depth++) {
+        const int32_t y = lead + frame->pit_rows - 1 - depth;
+        write_stacked_row(stream, gadget, frame, "    ",
+                          depth < lead ? corridor : y >= 0 ? frame->pit[y] : 0, "\n");
+    }
+    draft_write_numbers(stream, gadget, false);
+    fprintf(stream, "%c\n(%s)*((s*(%d*T+%d)+%d)/%d) (%c)*((s*(%d*T+%d)+%d)/%d)\n",
+            piece_letter(frame->gate), frame->corridor.block, (int)gadget->filler_rows, (int)height,
+            (int)lead, (int)block, piece_letter(ending->key), (int)gadget->filler_rows, (int)height,
+            (int)depth, (int)bar);
+}
+
+/* Each row has a slot for one bar, under a filled part of the row above. */
+static void write_lying(FILE *stream, const struct gadget *gadget, const struct frame *frame,
+                        const struct ending *ending) {
+    const struct shaft *shaft = gadget->shaft;
+    const int32_t side = side_width(&shaft->walls, frame);
+    const struct shaft_rows rows = rows_of(gadget);
+    const int32_t bar = ending->block_rows;
+    for (int32_t x = side - 1; x >= 0; x--) {
+        draft_write_cells(stream, ((1U << bar) - 1) << (x % 2 ? bar + 1 : 0), 2 * bar + 1);
+        fputs("{#", stream);
+        draft_write_cells(stream, UINT32_MAX, frame->mouth);
+        fputc('{', stream);
+        for (int32_t y = rows.bottom + rows.period - 1; y >= 0; y--) {
+            draft_write_cells(stream, shaft_row(shaft, gadget->floor, y) >> x, 1);
+            if (y == rows.bottom) {
+                fputc('}', stream);
+                draft_write_count(stream, rows.count);
+            }
+        }
+        fputs("}*s\n", stream);
+    }
+    draft_write_numbers(stream, gadget, false);
+    for (int32_t x = 0; x < side; x++)
+        fputc(piece_letter(ending->key), stream);
+    fputc('\n', stream);
+}
+
+void frame_write(FILE *stream, const struct gadget *gadget, const struct frame *frame,
+                 const struct ending *ending) {
+    const struct rules rules = gadget->shaft->rules;
+    draft_write_header(stream, rules);
+    const int32_t sky = 2 * rule_bounds_of(rules.rotation, rules.rotation->kinds).height;
+    const int32_t slides =
+        side_width(&gadget->shaft->walls, frame) + STACK_COLUMNS + frame->padding;
+    fprintf(stream, "sky %d\nboard\n",
+            (int)(sky + (agility_is_counted(rules.agility) ? sky + slides : 0)));
+    (frame->form == FORM_STACKED ? write_stacked : write_lying)(stream, gadget, frame, ending);
+    fputs("end\n", stream);
+}
