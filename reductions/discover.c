@@ -11,8 +11,7 @@
 /* All buckets get the lengths up to FIRST_BAND, and then BAND more at a time. */
 enum { FIRST_BAND = 8, BAND = 4, MILLION = 1000000, PROOF_WORK = 2 * MILLION };
 
-/* A gadget gets so many mouths, and each costs this much if the easy half of the proof fails. */
-enum { MOST_MOUTHS = 3, MOUTH_WORK = MILLION / 4 };
+enum { MOST_MOUTHS = 3 }; /* that one gadget is tried with */
 
 /* What a checkpoint keeps. A turn is a job of this part. */
 struct discovery_progress {
@@ -48,19 +47,14 @@ struct discoverer {
     struct discovery result;
 };
 
-enum { EASY_HALF = -1 };
-
-/* HT_NO_RESULT if it is not proved. `effort` may be EASY_HALF. Only the attempt's plain fields are
- * left. */
-static ht_status prove_text(int effort, const ht_limits *limits, const char *text,
+/* HT_NO_RESULT if it is not proved. Only the step that failed and the gate are left in the attempt. */
+static ht_status prove_text(enum effort effort, const ht_limits *limits, const char *text,
                             struct proof_attempt *attempt, ht_error *error) {
     struct construction *construction = NULL;
     *attempt = (struct proof_attempt){0};
     TRY(construction_parse(text, strlen(text), "a candidate", NULL, &construction, error));
     struct proof_attempt whole = {0};
-    const ht_status status =
-        effort == EASY_HALF ? prover_run_easy_half(construction, limits, &whole, error)
-                            : prover_run(construction, (enum effort)effort, limits, &whole, error);
+    const ht_status status = prover_run(construction, effort, limits, &whole, error);
     *attempt = (struct proof_attempt){.failed = whole.failed, .has_gate = whole.has_gate};
     attempt_release(&whole);
     construction_free(construction);
@@ -83,10 +77,10 @@ struct candidate {
     const struct gadget *gadget; /* NULL for the given board's own pieces */
     const struct frame *frame;   /* NULL for buckets side by side */
     const struct ending *ending;
-    int effort;
+    enum effort effort;
 };
 
-/* Sets *text, unless that is NULL, just if it is proved, and is HT_NO_RESULT if it is not. */
+/* Sets *text just if it is proved, and is HT_NO_RESULT if it is not. */
 static ht_status try_draft(const struct discovery_plan *plan, const ht_limits *limits,
                            struct candidate candidate, char **text, struct proof_attempt *attempt,
                            ht_error *error) {
@@ -107,12 +101,12 @@ static ht_status try_draft(const struct discovery_plan *plan, const ht_limits *l
     ht_status status = fclose(stream) != 0 || is_cut || !draft
                            ? FAIL_NO_MEMORY(error)
                            : prove_text(candidate.effort, limits, draft, attempt, error);
-    const bool needs_lid = text && request->goal == GOAL_SURVIVE;
+    const bool needs_lid = request->goal == GOAL_SURVIVE;
     if (status == HT_OK && needs_lid)
         status = add_lid(request, limits, &draft, error);
     if (status == HT_OK && needs_lid)
         status = prove_text(candidate.effort, limits, draft, attempt, error);
-    if (status == HT_OK && text)
+    if (status == HT_OK)
         *text = draft;
     else
         free(draft);
@@ -135,7 +129,7 @@ static ht_status offer_side_by_side(void *context, const struct gadget *gadget) 
         if (!(self->early & kind_bit(plan->endings.items[i].key)))
             status = try_draft(
                 plan, &self->limits,
-                (struct candidate){gadget, NULL, &plan->endings.items[i], (int)plan->request->effort},
+                (struct candidate){gadget, NULL, &plan->endings.items[i], plan->request->effort},
                 &self->result.text, &attempt, &self->worker.error);
     self->shaft.work += PROOF_WORK;
     self->unproved += status == HT_NO_RESULT;
@@ -161,37 +155,36 @@ static bool furnish_corridor(struct discoverer *self) {
     return has_block && frame_find_gate(&self->shaft, gates, &self->gates_tried, &self->frame);
 }
 
-/* The easy half is quick, and tells a bad mouth or gate from a bad gadget. */
+/* A gate that the prover does not see is no gate, for any gadget of this job. */
+static ht_status try_gates(struct discoverer *self, const struct gadget *gadget,
+                           struct proof_attempt *attempt) {
+    const struct discovery_request *request = self->plan->request;
+    const struct candidate candidate = {gadget, &self->frame, ending_for(self->plan, self->early),
+                                        request->effort};
+    for (;;) {
+        self->shaft.work += PROOF_WORK;
+        const ht_status status = try_draft(self->plan, &self->limits, candidate, &self->result.text,
+                                           attempt, &self->worker.error);
+        if (status != HT_NO_RESULT || request->form != FORM_STACKED ||
+            attempt->failed != STEP_NUMBERS || attempt->has_gate)
+            return status;
+        self->gates_tried++;
+        self->is_hopeless = !furnish_corridor(self);
+        if (self->is_hopeless)
+            return HT_OK;
+    }
+}
+
 static ht_status offer_framed(void *context, const struct gadget *found) {
     struct discoverer *self = context;
-    const struct discovery_request *request = self->plan->request;
-    const bool is_stacked = request->form == FORM_STACKED;
     struct gadget gadget = *found;
-    struct candidate candidate = {&gadget, &self->frame, ending_for(self->plan, self->early),
-                                  EASY_HALF};
-    struct proof_attempt attempt;
+    struct proof_attempt attempt = {.failed = STEP_INTENDED};
     ht_status status = HT_NO_RESULT;
     for (int32_t tried = 0, mouths = 0;
-         status == HT_NO_RESULT && mouths < MOST_MOUTHS &&
-         frame_next_mouth(&self->shaft, request->bounds.cap, &tried, &self->frame, &gadget);
-         mouths++) {
-        for (;; self->gates_tried++) {
-            if (is_stacked && !furnish_corridor(self)) {
-                self->is_hopeless = true;
-                return HT_OK;
-            }
-            self->shaft.work += MOUTH_WORK;
-            status = try_draft(self->plan, &self->limits, candidate, NULL, &attempt, &self->worker.error);
-            if (status != HT_OK || !is_stacked || attempt.has_gate)
-                break;
-        }
-    }
-    candidate.effort = (int)request->effort;
-    if (status == HT_OK) {
-        self->shaft.work += PROOF_WORK;
-        status = try_draft(self->plan, &self->limits, candidate, &self->result.text, &attempt,
-                           &self->worker.error);
-    }
+         status == HT_NO_RESULT && attempt.failed == STEP_INTENDED && mouths < MOST_MOUTHS &&
+         frame_next_mouth(&self->shaft, self->plan->request->bounds.cap, &tried, &self->frame, &gadget);
+         mouths++)
+        status = try_gates(self, &gadget, &attempt);
     self->unproved += status == HT_NO_RESULT;
     return status;
 }
@@ -473,7 +466,7 @@ static ht_status try_own_pieces(struct discovery_plan *plan, enum effort effort,
         return HT_OK;
     struct proof_attempt attempt;
     plan->given.construction = request->from;
-    const ht_status status = try_draft(plan, request->limits, (struct candidate){.effort = (int)effort},
+    const ht_status status = try_draft(plan, request->limits, (struct candidate){.effort = effort},
                                        &discovery->text, &attempt, error);
     discovery->job = plan->job_count;
     discovery->unproved += status == HT_NO_RESULT;

@@ -162,6 +162,7 @@ static ht_status try_precisions(struct proof_run *run) {
 static ht_status check_numbers(struct proof_run *run) {
     const struct proof_progress *progress = run->progress;
     find_gate(&run->proof);
+    run->attempt->has_gate = run->proof.has_gate;
     TRY(proof_poll(&run->proof));
     TRY(try_precisions(run));
     for (size_t i = 0; i < progress->lemmas.count; i++)
@@ -202,8 +203,6 @@ void progress_release(struct proof_progress *progress) {
 /* The easy half needs only a guess at where the numbers go, since check_intended checks it. */
 static ht_status guess_number_cells(struct proof_run *run) {
     struct proof *proof = &run->proof;
-    find_gate(proof);
-    run->attempt->has_gate = proof->has_gate;
     memcpy(proof->number_cells, proof->cavity,
            proof->lanes.places.count * sizeof *proof->number_cells);
     return HT_OK;
