@@ -276,12 +276,13 @@ static ht_status find_play(const struct reduction *reduction, const ht_game *gam
     return status;
 }
 
-/* Under a lid, the core's play needs only two more tokens: the opener's, and the squares'. */
+/* Above a lid or a pit, the core's play needs only one more token for the squares, and one before
+ * that for the lid's opener. */
 
 enum { TURNING_ROWS = 64 };
 
 struct lid_drop {
-    const struct syntax *item; /* of the queue */
+    const struct syntax *item; /* of the queue; NULL for no opener */
     int32_t orientation;
     int32_t column; /* of its lowest, leftmost cell */
 };
@@ -325,8 +326,8 @@ static ht_status add_lid_tokens(const ht_game *game, const ht_game *core,
     mpz_t squares;
     mpz_init(squares);
     mpz_sub(squares, game->pieces->length, core->pieces->length);
-    mpz_sub_ui(squares, squares, 1);
-    bool turns = add_drop(&sky, game->rules, drops[0], &builder);
+    mpz_sub_ui(squares, squares, drops[0].item != NULL);
+    bool turns = !drops[0].item || add_drop(&sky, game->rules, drops[0], &builder);
     repeat_open(&builder.sequence);
     turns = add_drop(&sky, game->rules, drops[1], &builder) && turns;
     repeat_close(&builder.sequence, squares);
@@ -344,21 +345,109 @@ static ht_status open_lid(const struct construction *whole, const ht_game *game,
     const int32_t gap = first_empty_column(game, y);
     mpz_sub(y, game->board.rows->length, core->board.rows->length);
     mpz_sub_ui(y, y, 1);
-    const struct lid_drop drops[] = {{last - 1, orientation, first_empty_column(game, y)},
-                                     {last->items.items, 0, gap}};
+    const bool has_lid = whole->goal == GOAL_SURVIVE;
+    const struct lid_drop drops[] = {{has_lid ? last - 1 : NULL, orientation, first_empty_column(game, y)},
+                                     {(has_lid ? last : &whole->queue)->items.items, 0, gap}};
     mpz_clear(y);
     return add_lid_tokens(game, core, drops, play, error);
+}
+
+/* A roof under 20g is laid from both ends, which no plan says. Its tokens count no rows, so they
+ * are found on a board that has only the top of one bucket. */
+
+enum { BUCKET_TOP = 4, ROOF_SKY = 16, FIRST_BUCKET = 4 };
+
+struct roof_play {
+    struct grid grid;
+    struct move_generator *generator;
+    struct certificate_builder builder;
+};
+
+/* Adds the token of a piece whose lowest, leftmost cell ends there. An O stays on the grid. */
+static ht_status add_roof_token(struct roof_play *play, enum piece piece, struct cell cell,
+                                ht_error *error) {
+    if (!move_generator_run(play->generator, &play->grid, piece))
+        return move_generator_failure(play->generator, error);
+    for (size_t i = 0; i < move_generator_count(play->generator); i++) {
+        const struct placement *found = move_generator_placement(play->generator, i);
+        if (found->cells[0].x != cell.x || found->cells[0].y != cell.y)
+            continue;
+        move_generator_add_token(play->generator, i, &play->builder);
+        for (size_t k = 0; piece == PIECE_O && k < found->count; k++)
+            grid_fill(&play->grid, found->cells[k].x, found->cells[k].y);
+        return HT_OK;
+    }
+    return FAIL(error, HT_INTERNAL, "a piece of the roof cannot reach its cells");
+}
+
+static ht_status add_roof_number(struct roof_play *play, int32_t gap, mpz_srcptr number,
+                                 ht_error *error) {
+    struct grid *grid = &play->grid;
+    memset(grid->cells, 0, (size_t)grid->height * grid->words * sizeof *grid->cells);
+    grid->stack = 0;
+    for (int32_t i = 0; i < BUCKET_TOP * grid->width; i++)
+        if (i % grid->width != gap)
+            grid_fill(grid, i % grid->width, i / grid->width);
+    for (int32_t x = 0; x < gap; x += 2)
+        TRY(add_roof_token(play, PIECE_O, (struct cell){x, BUCKET_TOP}, error));
+    for (int32_t x = grid->width - 2; x > gap; x -= 2)
+        TRY(add_roof_token(play, PIECE_O, (struct cell){x, BUCKET_TOP}, error));
+    repeat_open(&play->builder.sequence);
+    TRY(add_roof_token(play, PIECE_I, (struct cell){gap, 0}, error));
+    repeat_close(&play->builder.sequence, number);
+    return add_roof_token(play, PIECE_O, (struct cell){gap, BUCKET_TOP}, error);
+}
+
+/* Leaves the search's certificate NULL unless the audit knows the construction as a roof. */
+static ht_status play_roof(const struct reduction *reduction, const ht_groups *groups,
+                           struct play_search *search) {
+    struct proof_attempt attempt;
+    ht_status status =
+        prover_run_easy_half(reduction->construction, search->limits, &attempt, search->error);
+    const bool is_roof = attempt_shows_claim(&attempt);
+    attempt_release(&attempt);
+    if (status != HT_OK || !is_roof)
+        return status;
+    const ht_game *game = search->real.game;
+    mpz_t sky;
+    mpz_init(sky);
+    mpz_sub(sky, game->height, game->board.rows->length);
+    const int32_t height = BUCKET_TOP + (int32_t)big_clamp(sky, ROOF_SKY);
+    mpz_clear(sky);
+    struct roof_play play = {.generator = move_generator_new(game->rules, game->board.width, height)};
+    status = play.generator && grid_init(&play.grid, game->board.width, height)
+                 ? HT_OK
+                 : FAIL_NO_MEMORY(search->error);
+    if (status == HT_OK)
+        move_generator_set_limits(play.generator, search->limits);
+    for (size_t i = 0; status == HT_OK && i < reduction->instance->count; i++)
+        status = add_roof_number(&play, FIRST_BUCKET + 2 * (int32_t)groups->group_of[i],
+                                 reduction->instance->numbers + i, search->error);
+    play.builder.sequence.failed |= status != HT_OK;
+    search->certificate = certificate_finish(&play.builder);
+    move_generator_free(play.generator);
+    grid_release(&play.grid);
+    return status != HT_OK ? status : search->certificate ? check(search) : FAIL_NO_MEMORY(search->error);
 }
 
 static ht_status intended_play(const struct reduction *reduction, const ht_game *game,
                                const ht_game *won_core, const ht_groups *groups, bool may_stop,
                                const ht_limits *limits, ht_certificate **certificate,
                                ht_error *error) {
+    struct play_search search = {
+        .limits = limits, .may_stop = may_stop, .real.game = game, .error = error};
+    if (game->rules.agility == AGILITY_20G && game->goal == GOAL_HEIGHT)
+        TRY(play_roof(reduction, groups, &search));
+    if (search.certificate) {
+        *certificate = search.certificate;
+        return HT_OK;
+    }
     struct construction core;
-    struct lid_facts lid;
+    struct lid_facts lid = {0};
     ht_error why = {0};
     ht_status status = lid_find_core(reduction->construction, &core)
                            ? check_lid(reduction->construction, &lid, &why)
+                       : hold_find_core(reduction->construction, &core) ? check_hold(reduction->construction, &lid.cases, &why)
                            : HT_NO_RESULT;
     if (status == HT_NO_RESULT)
         return find_play(reduction, game, won_core, groups, may_stop, limits, certificate, error);
@@ -367,8 +456,6 @@ static ht_status intended_play(const struct reduction *reduction, const ht_game 
     struct reduction inner = *reduction;
     inner.construction = &core;
     ht_game *core_game = NULL;
-    struct play_search search = {
-        .limits = limits, .may_stop = may_stop, .real.game = game, .error = error};
     TRY(construction_game(&core, inner.instance, inner.reservoir, &core_game, error));
     status = find_play(&inner, core_game, NULL, groups, may_stop, limits, &search.certificate, error);
     if (status == HT_OK && mpz_cmp(search.certificate->sequence->length, core_game->pieces->length) == 0)
@@ -379,7 +466,7 @@ static ht_status intended_play(const struct reduction *reduction, const ht_game 
         status = check(&search);
     ht_game_free(core_game);
     if (has_core_play && (status == HT_NO_RESULT || (status == HT_OK && !search.certificate)))
-        status = FAIL(error, HT_NO_RESULT, "found no intended play that opens the lid");
+        status = FAIL(error, HT_NO_RESULT, "found no intended play for the rows under the core");
     if (status == HT_OK)
         *certificate = search.certificate;
     else

@@ -610,9 +610,9 @@ static ht_status search_all(const struct discovery_request *request,
 static const char *obstacle_of(const struct discovery_request *request) {
     enum piece square = PIECE_O;
     if (request->rules.hold)
-        return "the audit proves nothing under hold";
+        return "this search finds nothing under hold";
     if (request->rules.agility == AGILITY_20G)
-        return "the audit proves nothing under 20g";
+        return "this search finds nothing under 20g";
     if (request->goal == GOAL_SURVIVE && !find_square(request->rules.rotation, request->kinds, &square))
         return "a survival form ends with squares, so O must be among the kinds";
     if (request->form != FORM_SIDE_BY_SIDE && request->rules.agility == AGILITY_HARD_DROP)

@@ -31,16 +31,19 @@ static int32_t side_width(const struct shaft_walls *walls, const struct frame *f
 bool frame_choose(enum board_form form, const struct shaft_walls *walls, int32_t columns,
                   struct frame *frame) {
     bool has_notches = false;
-    for (int32_t y = 0; y < walls->period; y++)
+    bool has_door = false; /* two notches together, through which whole pieces pass */
+    for (int32_t y = 0; y < walls->period; y++) {
         has_notches |= !(walls->rows[y] >> (walls->width - 1) & 1);
+        has_door |= (walls->rows[y] & walls->rows[(y + 1) % walls->period]) >> (walls->width - 1) & 1;
+    }
     const int32_t spare = columns - walls->width - STACK_COLUMNS;
-    *frame = (struct frame){.form = form, .wall = !has_notches};
+    *frame = (struct frame){.form = form, .wall = has_door};
     if (form != FORM_STACKED)
         return true;
     frame->wall = columns == 0 || spare > 0;
     frame->padding = columns == 0 ? 0 : spare - frame->wall;
     /* With no room for a wall, its notches are the wall. Only the narrowest bucket goes without. */
-    return (columns == 0 || spare >= 0) && (frame->wall || has_notches || walls->width == 2) &&
+    return (columns == 0 || spare >= 0) && (frame->wall || !has_door || (!has_notches && walls->width == 2)) &&
            side_width(walls, frame) + CORRIDOR_COLUMNS <= WIDEST_SHAFT;
 }
 
@@ -217,14 +220,29 @@ static bool is_gate(struct shaft *bucket, const struct frame *frame) {
     return gets_in;
 }
 
+/* Whether it can lie with two cells in a row that are alone in their columns. Such a piece may get
+ * through a notch, and so around whatever blocks the corridor. */
+static bool is_thin(const struct rotation_system *rotation, enum piece kind) {
+    bool thin = false;
+    for (int32_t o = 0; o < ORIENTATIONS; o++) {
+        int32_t heights[2 * MAX_OFFSET + 2] = {0};
+        for (size_t i = 0; i < rotation->cell_count[kind]; i++)
+            heights[rotation->cells[kind][o][i].x + MAX_OFFSET]++;
+        for (size_t x = 0; x + 1 < COUNT_OF(heights); x++)
+            thin |= heights[x] == 1 && heights[x + 1] == 1;
+    }
+    return thin;
+}
+
 bool frame_find_gate(struct shaft *shaft, kind_set gates, int32_t *tried, struct frame *frame) {
     const struct rotation_system *rotation = shaft->rules.rotation;
     const int32_t width = side_width(&shaft->walls, frame) + CORRIDOR_COLUMNS;
-    for (; *tried < MAX_KINDS * ORIENTATIONS * width; ++*tried) {
+    for (; *tried < 2 * MAX_KINDS * ORIENTATIONS * width; ++*tried) {
         const int32_t x = *tried % width;
         const int32_t o = *tried / width % ORIENTATIONS;
-        frame->gate = (enum piece)(*tried / width / ORIENTATIONS);
-        if (!(gates & kind_bit(frame->gate)) || rotation->look_alike[frame->gate][o] != o)
+        frame->gate = (enum piece)(*tried / width / ORIENTATIONS % MAX_KINDS);
+        if (!(gates & kind_bit(frame->gate)) || rotation->look_alike[frame->gate][o] != o ||
+            is_thin(rotation, frame->gate) != (*tried >= MAX_KINDS * ORIENTATIONS * width))
             continue;
         const struct extent extent = piece_extent(rotation, frame->gate, o);
         const struct placement pit =

@@ -3,6 +3,7 @@ library_sources += files(
   'audit/drain.c',
   'audit/form.c',
   'audit/generous_flood.c',
+  'audit/hold.c',
   'audit/intended.c',
   'audit/lid.c',
   'audit/lock.c',

@@ -94,6 +94,16 @@ struct lid_facts {
  * survived just when the core can be cleared. */
 ht_status check_lid(const struct construction *whole, struct lid_facts *facts, ht_error *error);
 
+/* The same two for a core whose queue starts with a square that must be held, for a pit under it. */
+bool hold_find_core(const struct construction *whole, struct construction *core);
+ht_status check_hold(const struct construction *whole, uint64_t *cases, ht_error *error);
+
+/* `core`, filled by either of those, or else `whole`. */
+static inline const struct construction *core_of(const struct construction *whole,
+                                                 struct construction *core) {
+    return lid_find_core(whole, core) || hold_find_core(whole, core) ? core : whole;
+}
+
 /* A real position in which a number lies in two buckets, and which step 4 could not doom. */
 struct survivor {
     size_t pieces; /* that were played */

@@ -74,6 +74,23 @@ ht_status lanes_measure(struct lanes *lanes, const struct syntax *board, ht_erro
     return HT_OK;
 }
 
+bool find_empty_run(const struct lanes *lanes, uint32_t row, uint32_t count, uint32_t *first,
+                           struct polynomial *column) {
+    uint32_t found = 0;
+    *column = polynomial_constant(0);
+    for (uint32_t node = 1; node < automaton_end(&lanes->columns); node++) {
+        const struct polynomial times = lanes->columns.nodes.items[node].times;
+        if (lanes_filled(lanes, row, node)) {
+            *column = polynomial_add(*column, found == 0, times);
+            continue;
+        }
+        *first = found == 0 ? node : *first;
+        if (node != *first + found++ || !polynomial_equal(times, polynomial_constant(1)))
+            return false;
+    }
+    return found == count;
+}
+
 /* What lies across a lane: some columns, or all the rows from the lowest. */
 struct cross_section {
     uint32_t nodes[LANE_BITS];

@@ -73,24 +73,6 @@ struct lid {
     struct polynomial gap;  /* the first of the reservoir's two */
 };
 
-/* False unless the row's empty cells are just `count` that follow each other, in no repeat. */
-static bool find_empty_run(const struct lanes *lanes, uint32_t row, uint32_t count, uint32_t *first,
-                           struct polynomial *column) {
-    uint32_t found = 0;
-    *column = polynomial_constant(0);
-    for (uint32_t node = 1; node < automaton_end(&lanes->columns); node++) {
-        const struct polynomial times = lanes->columns.nodes.items[node].times;
-        if (lanes_filled(lanes, row, node)) {
-            *column = polynomial_add(*column, found == 0, times);
-            continue;
-        }
-        *first = found == 0 ? node : *first;
-        if (node != *first + found++ || !polynomial_equal(times, polynomial_constant(1)))
-            return false;
-    }
-    return found == count;
-}
-
 static ht_status check_rows(struct lid *lid) {
     const uint32_t end = automaton_end(&lid->lanes.rows);
     uint32_t node = 0;

@@ -16,6 +16,7 @@ enum proof_step {
     STEP_CELLS,
     STEP_SKY,
     STEP_LID, /* only for the goal `survive` */
+    STEP_HOLD, /* only under hold */
     STEP_ROWS_STAY,
     STEP_LOCK,
     STEP_NUMBERS, /* with a lemma for each piece of a number */
@@ -185,6 +186,11 @@ void lanes_release(struct lanes *lanes);
 static inline bool lanes_filled(const struct lanes *lanes, size_t row, size_t column) {
     return lanes->filled[row * lanes->columns.nodes.count + column];
 }
+
+/* False unless the row's empty cells are just `count` that follow each other, in no repeat. The
+ * first is at the node *first, and in *column. */
+bool find_empty_run(const struct lanes *lanes, uint32_t row, uint32_t count, uint32_t *first,
+                    struct polynomial *column);
 
 /* Whether a bucket starts or ends between two slices that follow each other. */
 static inline bool places_are_apart(const struct place *before, const struct place *after) {

@@ -254,7 +254,8 @@ ht_status check_padding(const struct construction *construction, uint64_t *cases
 
 /* A construction with a roof clears rows as it goes, and has an argument of its own. */
 
-/* With the goal `height` and no pieces after the numbers, the main argument cannot apply. */
+/* The main argument cannot apply with the goal `height` and no pieces after the numbers, nor to I
+ * and O under a ceiling that is only two rows high. */
 bool argues_by_roof(const struct construction *construction);
 
 /* The board, the queue and the goal are those of the argument, however the file spells them. */
@@ -263,7 +264,7 @@ ht_status check_roof_form(struct proof *proof, const struct construction *constr
 /* O is always a square and I a bar, and no move of either jumps. */
 ht_status check_roof_pieces(struct proof *proof);
 
-/* Above a roof, an O and an upright I can be dropped in any column. */
+/* An O and an upright I can get into any gap of a roof. */
 ht_status check_roof_sky(struct proof *proof, const struct construction *construction);
 
 #endif

@@ -9,7 +9,7 @@
 
 struct proof_run {
     struct proof proof;
-    const struct construction *construction; /* the core, if there is a lid */
+    const struct construction *construction; /* the core, if there is a lid or a pit */
     const struct construction *whole;
     struct construction core;
     enum effort effort;
@@ -32,7 +32,7 @@ static ht_status measure(struct proof_run *run) {
     if (run->proof.rules.hold)
         return UNPROVED(
             run->proof.error,
-            "under hold the pieces of two numbers mix, which the argument does not cover");
+            "under hold the pieces of two numbers mix, unless the queue starts with an O that must wait for a pit in a last row *2");
     TRY(lanes_measure(&run->proof.lanes, &run->construction->board, run->proof.error));
     run->proof.cases = run->proof.lanes.rows.nodes.count - 2;
     return HT_OK;
@@ -225,6 +225,10 @@ static ht_status check_survival(struct proof_run *run) {
     return status;
 }
 
+static ht_status check_held_square(struct proof_run *run) {
+    return check_hold(run->whole, &run->proof.cases, run->proof.error);
+}
+
 static ht_status check_sizes(struct proof_run *run) {
     return check_padding(run->whole, &run->proof.cases, run->proof.error);
 }
@@ -241,7 +245,7 @@ static const char *const step_names[STEP_NONE] = {
     [STEP_FORM] = "form",           [STEP_CELLS] = "cells",     [STEP_SKY] = "sky",
     [STEP_ROWS_STAY] = "rows-stay", [STEP_LOCK] = "lock",       [STEP_NUMBERS] = "numbers",
     [STEP_SHARES] = "shares",       [STEP_PIECES] = "pieces",   [STEP_INTENDED] = "intended",
-    [STEP_DRAIN] = "drain",         [STEP_PADDING] = "padding", [STEP_LID] = "lid",
+    [STEP_DRAIN] = "drain",         [STEP_PADDING] = "padding", [STEP_LID] = "lid", [STEP_HOLD] = "hold",
 };
 
 static const struct prover_step clearing_steps[] = {
@@ -249,6 +253,7 @@ static const struct prover_step clearing_steps[] = {
     {STEP_CELLS, "the pieces have just the cells that the rows lack", check_cells, NULL},
     {STEP_SKY, "every piece can cross the sky to any column", NULL, check_sky},
     {STEP_LID, "every piece can be played just when the rows above the lid are cleared", NULL, check_survival},
+    {STEP_HOLD, "the first piece must be held until the last", NULL, check_held_square},
     {STEP_ROWS_STAY, "no row vanishes before the key", check_rows_stay, NULL},
     {STEP_LOCK, "the pieces before the key must fill all that they can reach", check_lock, NULL},
     {STEP_NUMBERS, "in a winning play each number stays in one bucket", NULL, check_numbers},
@@ -264,6 +269,7 @@ static const struct prover_step easy_half_steps[] = {
     {STEP_CELLS, "", check_cells, NULL},
     {STEP_SKY, "", NULL, check_sky},
     {STEP_LID, "", NULL, check_survival},
+    {STEP_HOLD, "", NULL, check_held_square},
     {STEP_ROWS_STAY, "", check_rows_stay, NULL},
     {STEP_LOCK, "", check_lock, NULL},
     {STEP_SHARES, "", NULL, guess_number_cells},
@@ -285,16 +291,22 @@ static const struct prover_step roof_steps[] = {
      check_form_of_roof},
     {STEP_PIECES, "O is a square, I is a bar, and neither can jump a wall", check_roof_pieces,
      NULL},
-    {STEP_INTENDED, "above a roof, O and an upright I can reach any column", NULL,
+    {STEP_INTENDED, "O and an upright I can reach every gap of a roof", NULL,
      check_roof_intended},
     {STEP_PADDING, "any instance can be padded until its counts are whole", NULL, check_sizes},
     {STEP_NONE, NULL, NULL, NULL},
 };
 
+static bool is_needed(const struct proof_run *run, enum proof_step step) {
+    return step == STEP_LID    ? run->construction->goal != run->whole->goal
+           : step == STEP_HOLD ? run->construction->rules.hold != run->whole->rules.hold
+                               : true;
+}
+
 static ht_status run_steps(struct proof_run *run, const struct prover_step *steps) {
     bool all_hold = true;
     for (const struct prover_step *step = steps; step->step != STEP_NONE; step++) {
-        if (step->step == STEP_LID && run->construction == run->whole)
+        if (!is_needed(run, step->step))
             continue;
         struct lemma lemma = {.result = LEMMA_NOT_CHECKED};
         snprintf(lemma.name, sizeof lemma.name, "%s", step_names[step->step]);
@@ -336,9 +348,8 @@ static ht_status attempt_steps(struct proof_run *run, const struct prover_step *
                                ht_error *error) {
     *run->attempt = (struct proof_attempt){0};
     run->whole = run->construction;
-    if (lid_find_core(run->whole, &run->core))
-        run->construction = &run->core;
-    const bool has_roof = argues_by_roof(run->construction);
+    const bool has_roof = argues_by_roof(run->whole);
+    run->construction = has_roof ? run->whole : core_of(run->whole, &run->core);
     run->attempt->argument = has_roof ? "The argument for roof" : "The argument";
     ht_error cause = {0};
     run->proof.rules = run->construction->rules;

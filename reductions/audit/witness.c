@@ -397,7 +397,8 @@ static ht_status look_for_stray(const struct audit_request *request, struct audi
             continue;
         tried++;
         TRY(take_as_stray(request, trial, audit, error));
-        const struct stray_request stray = {request->construction, audit->stray_instance,
+        struct construction core;
+        const struct stray_request stray = {core_of(request->construction, &core), audit->stray_instance,
                                             audit->stray_game, request->limits};
         TRY(row_vanishes ? find_early_row(&stray, &audit->stray_certificate, error)
                          : add_survivors(request, trial, audit, error));
@@ -419,7 +420,8 @@ static ht_status name_stray(const struct audit_request *request, struct audit *a
         audit->stray_lemma = attempt_failure(&audit->attempt);
     if (!audit->stray_certificate || audit->attempt.failed != STEP_NUMBERS)
         return HT_OK;
-    const struct stray_request stray = {request->construction, audit->stray_instance,
+    struct construction core;
+    const struct stray_request stray = {core_of(request->construction, &core), audit->stray_instance,
                                         audit->stray_game, request->limits};
     TRY(find_stray_piece(&stray, audit->stray_certificate, &audit->stray_piece, error));
     for (size_t i = 0; audit->stray_piece.node && i < audit->attempt.lemmas.count; i++)
