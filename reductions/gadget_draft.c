@@ -520,7 +520,8 @@ static void write_survival(FILE *stream, const struct lid_draft *draft) {
         if (part == 1) {
             fputs("pieces\n", stream);
             write_items(stream, &core->queue, false);
-            fprintf(stream, "\n%c (%c", piece_letter(draft->opener), piece_letter(draft->square));
+            fputs(core->queue.items.items[core->queue.items.count - 1].type == SYNTAX_PIECE ? "\n" : "", stream);
+            fprintf(stream, "%c (%c", piece_letter(draft->opener), piece_letter(draft->square));
         }
         fputs(part == 0 ? " )*(2*" : ")*(", stream);
         write_polynomial(stream, half);

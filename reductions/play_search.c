@@ -212,6 +212,11 @@ static bool reaches_sky(struct candidate_finder *finder, struct cell start, uint
             return true;
         *visit = flood;
         rehearsal->work++;
+        /* A notch that goes through to the corridor is no way into a stacked bucket. */
+        if (rehearsal->sample->filling.layout->is_stacked && (cell.x != start.x || cell.y != start.y) &&
+            grid_occupied(&rehearsal->sample->board, cell.x, cell.y - 1) &&
+            grid_occupied(&rehearsal->sample->board, cell.x, cell.y + 1))
+            continue;
         for (size_t i = 0; i < COUNT_OF(sides); i++) {
             const struct cell next = {cell.x + sides[i].x, cell.y + sides[i].y};
             if (!grid_occupied(grid, next.x, next.y))

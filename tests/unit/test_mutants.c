@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct {
+static const struct parent {
     const char *path;
     enum effort effort; /* that proves it */
     int weight;
@@ -24,6 +24,15 @@ static const struct {
     {"tests/cases/constructions/07.construction", EFFORT_LEAST, 4, 2},
     {"tests/cases/constructions/08.construction", EFFORT_LEAST, 4, 2},
     {"tests/cases/constructions/11.construction", EFFORT_LEAST, 5, 2},
+};
+
+/* Those with an argument of their own, or with a gate. The weights of each table add up to 100. */
+static const struct parent other_parents[] = {
+    {"reductions/constructions/rules/hold.construction", EFFORT_LEAST, 30, 0.5},
+    {"reductions/constructions/rules/two-kinds.construction", EFFORT_LEAST, 25, 1},
+    {"reductions/constructions/rules/20g.construction", EFFORT_LEAST, 25, 1},
+    {"reductions/constructions/survival/temprano.construction", EFFORT_LEAST, 10, 0.1},
+    {"reductions/constructions/stacked/instant.construction", EFFORT_LEAST, 10, 0.3},
 };
 
 /* A random one of these characters in [from, to), or NULL. */
@@ -132,13 +141,13 @@ static void play_trials(const struct construction *construction, double seconds,
     free(trials.items);
 }
 
-static void try_mutant(struct random *random, struct key_set *seen, struct tally *tally) {
+static void try_mutant(const struct parent *family, struct random *random, struct key_set *seen, struct tally *tally) {
     size_t parent = 0;
-    for (int drawn = (int)random_below(random, 100); (drawn -= parents[parent].weight) >= 0;)
+    for (int drawn = (int)random_below(random, 100); (drawn -= family[parent].weight) >= 0;)
         parent++;
     ht_error error;
     struct text text;
-    assert_ok(text_read(parents[parent].path, NULL, &text, &error));
+    assert_ok(text_read(family[parent].path, NULL, &text, &error));
     struct construction_choices choices = {0};
     const char *more_rules = "";
     for (uint64_t changes = 1 + random_below(random, 2); changes > 0; changes--)
@@ -162,25 +171,28 @@ static void try_mutant(struct random *random, struct key_set *seen, struct tally
         construction_parse(mutant, strlen(mutant), "mutant", &choices, &construction, &error);
     if (status == HT_OK)
         status = audit_run(
-            &(struct audit_request){.construction = construction, .effort = parents[parent].effort, .search_seconds = seconds},
+            &(struct audit_request){.construction = construction, .effort = family[parent].effort, .search_seconds = seconds},
             &audit, &error);
     if (status != HT_OK && status != HT_BAD_INPUT)
         fail_msg("%s\n%s", ht_error_message(&error), mutant);
     ++*(status == HT_OK ? &tally->verdicts[audit.verdict] : &tally->refused);
     if (status == HT_OK && audit.verdict == HT_PROVED)
-        play_trials(construction, parents[parent].seconds, tally);
+        play_trials(construction, family[parent].seconds, tally);
     audit_release(&audit);
     construction_free(construction);
 }
 
-static void no_proved_mutant_has_a_wrong_instance(void **state) {
-    (void)state;
+static struct random seeded(void) {
     const char *seed = getenv("HARDTRIS_TEST_SEED");
-    struct random random = {seed ? strtoull(seed, NULL, 10) : 1};
+    return (struct random){seed ? strtoull(seed, NULL, 10) : 1};
+}
+
+static void try_family(const struct parent *family) {
+    struct random random = seeded();
     struct key_set seen = {0};
     struct tally tally = {0};
     for (size_t round = 1; seen.count < test_rounds(40); round++) {
-        try_mutant(&random, &seen, &tally);
+        try_mutant(family, &random, &seen, &tally);
         if (round % 100 == 0 || seen.count == test_rounds(40))
             print_message("%u mutants: %zu refused, %zu proved, %zu refuted, %zu open. Games of "
                           "the proved ones with 1, 2, 3 buckets: "
@@ -198,7 +210,101 @@ static void no_proved_mutant_has_a_wrong_instance(void **state) {
     key_set_release(&seen);
 }
 
+static void no_proved_mutant_has_a_wrong_instance(void **state) {
+    (void)state;
+    try_family(parents);
+}
+
+static void nor_under_other_rules_and_goals(void **state) {
+    (void)state;
+    try_family(other_parents);
+}
+
+/* A real core is too large for the search to show that it cannot be survived. But the checks `lid`
+ * and `hold` ask only that the core's cells add up, so tiny ones will do. */
+
+static enum outcome outcome_of(const struct construction *construction, uint32_t triples) {
+    ht_instance *instance = instance_new(triples);
+    assert_non_null(instance);
+    for (size_t i = 0; i < instance->count; i++)
+        mpz_set_ui(instance->numbers + i, 1);
+    mpz_set_ui(instance->target, 3);
+    ht_error error;
+    ht_game *game = NULL;
+    struct solution solution = {.outcome = OUTCOME_UNKNOWN};
+    if (construction_game(construction, instance, NULL, &game, &error) == HT_OK)
+        assert_ok(solve_briefly(game, 0.1, NULL, &solution, &error));
+    ht_certificate_free(solution.play);
+    ht_game_free(game);
+    ht_instance_free(instance);
+    return solution.outcome;
+}
+
+/* The first, but for one time in `odds`. */
+#define MOSTLY(random, odds, ...)                                               \
+    ((const char *[]){__VA_ARGS__}[random_below(random, odds) > 0               \
+                                       ? 0                                      \
+                                       : random_below(random, COUNT_OF(((const char *[]){__VA_ARGS__})))])
+
+static void write_tiny_core(struct random *random, bool holds, char *text, size_t size) {
+    const char *rules = MOSTLY(random, 2, "", "rotation srs\n", "rotation nes\n", "agility hard-drop\n", "entry any\n",
+                               "kicks IJLOSTZ 0 1 0,-4 0,0\n", "kicks IJLOSTZ 0 1 2,-3 0,0\n");
+    const char *wall = holds ? "##" : MOSTLY(random, 6, "#", "##");
+    const char *number = MOSTLY(random, 1, "I", "I", "J", "L", "S", "T", "O");
+    if (holds) {
+        snprintf(text, size,
+                 "hardtris construction 1\n%shold yes\nsky 4\nboard\n( ....## )*(s*T)\n( %s )*2\n"
+                 "pieces\n%s each( (%s)*a )\nend\n",
+                 rules, MOSTLY(random, 3, "####..", "###..#", "..####"), MOSTLY(random, 4, "O", "J", "S"), number);
+        return;
+    }
+    snprintf(text, size,
+             "hardtris construction 1\n%sgoal survive\nsky 4\nboard\n( ....%s )*(s*T)\n%s%s\n"
+             "( %s%s )*(%s)\npieces\neach( (%s)*a ) %s (%s)*(%s)\nend\n",
+             rules, wall, MOSTLY(random, 5, "####.", "###.#", "###..", ".####"), wall + 1,
+             MOSTLY(random, 5, "..###", "##..#", "###..", ".#.##"), wall + 1,
+             MOSTLY(random, 8, "6*s*T+24", "s*T"), number, MOSTLY(random, 2, "I", "J", "L", "O", "S", "T", "Z"),
+             MOSTLY(random, 8, "O", "I", "J"), MOSTLY(random, 6, "3*s*T+12", "s", "T"));
+}
+
+static void a_wrapped_core_has_the_answer_of_the_core(void **state) {
+    (void)state;
+    struct random random = seeded();
+    size_t agreed[2][2] = {0}; /* by whether it is hold, and whether it is won */
+    size_t refused_and_wrong = 0;
+    for (size_t round = 0; round < test_rounds(80); round++) {
+        const bool holds = round % 4 == 0;
+        char text[512];
+        write_tiny_core(&random, holds, text, sizeof text);
+        ht_error error;
+        struct construction *whole = NULL;
+        struct construction core;
+        struct lid_facts facts;
+        assert_ok(construction_parse(text, strlen(text), "tiny", NULL, &whole, &error));
+        assert_true(core_of(whole, &core) == &core);
+        const bool is_checked =
+            (holds ? check_hold(whole, &facts.cases, &error) : check_lid(whole, &facts, &error)) == HT_OK;
+        const uint32_t triples = round % 5 < 3 ? 1 : round % 5 - 1;
+        const enum outcome inner = outcome_of(&core, triples);
+        const enum outcome outer = outcome_of(whole, triples);
+        construction_free(whole);
+        if (inner == OUTCOME_UNKNOWN || outer == OUTCOME_UNKNOWN)
+            continue;
+        if (is_checked && inner != outer)
+            fail_msg("the check holds, but the core has another answer:\n%s", text);
+        agreed[holds][inner == OUTCOME_SATISFIABLE] += is_checked;
+        refused_and_wrong += inner != outer;
+    }
+    print_message("lid: %zu won, %zu lost. hold: %zu won, %zu lost. %zu had another answer than their core, and were refused\n",
+                  agreed[0][1], agreed[0][0], agreed[1][1], agreed[1][0], refused_and_wrong);
+    assert_true(agreed[0][0] > 0 && agreed[0][1] > 0 && agreed[1][0] > 0 && agreed[1][1] > 0 && refused_and_wrong > 0);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(no_proved_mutant_has_a_wrong_instance)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_wrapped_core_has_the_answer_of_the_core),
+                                       cmocka_unit_test(no_proved_mutant_has_a_wrong_instance),
+                                       cmocka_unit_test(nor_under_other_rules_and_goals)};
+    if (getenv("HARDTRIS_TEST_ONLY"))
+        cmocka_set_test_filter(getenv("HARDTRIS_TEST_ONLY"));
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
