@@ -47,7 +47,7 @@ struct discoverer {
     struct discovery result;
 };
 
-/* HT_NO_RESULT if it is not proved. Only the step that failed and the gate are left in the attempt. */
+/* HT_NO_RESULT if it is not proved. The attempt gets no lemmas. */
 static ht_status prove_text(enum effort effort, const ht_limits *limits, const char *text,
                             struct proof_attempt *attempt, ht_error *error) {
     struct construction *construction = NULL;
@@ -55,7 +55,7 @@ static ht_status prove_text(enum effort effort, const ht_limits *limits, const c
     TRY(construction_parse(text, strlen(text), "a candidate", NULL, &construction, error));
     struct proof_attempt whole = {0};
     const ht_status status = prover_run(construction, effort, limits, &whole, error);
-    *attempt = (struct proof_attempt){.failed = whole.failed, .has_gate = whole.has_gate};
+    *attempt = (struct proof_attempt){.failed = whole.failed, .has_gate = whole.has_gate, .is_over_budget = whole.is_over_budget};
     attempt_release(&whole);
     construction_free(construction);
     return status == HT_OK && attempt->failed != STEP_NONE ? HT_NO_RESULT : status;
@@ -178,15 +178,19 @@ static ht_status try_gates(struct discoverer *self, const struct gadget *gadget,
 static ht_status offer_framed(void *context, const struct gadget *found) {
     struct discoverer *self = context;
     struct gadget gadget = *found;
-    struct proof_attempt attempt = {.failed = STEP_INTENDED};
+    struct proof_attempt attempt = {0};
     ht_status status = HT_NO_RESULT;
     for (int32_t tried = 0, mouths = 0;
-         status == HT_NO_RESULT && attempt.failed == STEP_INTENDED && mouths < MOST_MOUTHS &&
+         status == HT_NO_RESULT && !attempt.is_over_budget && mouths < MOST_MOUTHS &&
          frame_next_mouth(&self->shaft, self->plan->request->bounds.cap, &tried, &self->frame, &gadget);
          mouths++)
         status = try_gates(self, &gadget, &attempt);
     self->unproved += status == HT_NO_RESULT;
     return status;
+}
+
+static int32_t breadth_of(const struct discovery_request *request) {
+    return request->form == FORM_LYING ? request->bounds.width : request->bounds.columns;
 }
 
 static ht_status run_job(struct discoverer *self, uint64_t job) {
@@ -213,7 +217,7 @@ static ht_status run_job(struct discoverer *self, uint64_t job) {
     self->early = plan->early_sets.items[job % plan->early_sets.count];
     shaft_start(&self->shaft, request->rules, &plan->buckets.items[bucket % plan->buckets.count],
                 self->early);
-    frame_choose(request->form, &self->shaft.walls, request->bounds.columns, &self->frame);
+    frame_choose(request->form, &self->shaft.walls, breadth_of(request), &self->frame);
     self->gates_tried = 0;
     self->unproved = 0;
     self->is_hopeless = request->form == FORM_STACKED && !furnish_corridor(self);
@@ -276,7 +280,7 @@ static bool is_first_shift(uint32_t left, uint32_t right, int32_t period) {
 
 static bool add_bucket(struct discovery_plan *plan, const struct shaft_walls *walls) {
     struct frame frame;
-    return !frame_choose(plan->request->form, walls, plan->request->bounds.columns, &frame) ||
+    return !frame_choose(plan->request->form, walls, breadth_of(plan->request), &frame) ||
            ARRAY_PUSH(&plan->buckets, *walls);
 }
 

@@ -205,7 +205,8 @@ struct frame {
     struct ending corridor; /* only the block, which fills it */
 };
 
-/* False if a stack of these buckets does not fit in so many columns. 0 is any number. */
+/* False if a stack of these buckets does not fit in so many columns. 0 is any number. For buckets
+ * that lie down, it is the most rows that the board may have. */
 bool frame_choose(enum board_form form, const struct shaft_walls *walls, int32_t columns,
                   struct frame *frame);
 

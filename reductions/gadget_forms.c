@@ -15,7 +15,7 @@
 enum {
     LEAST_MOUTH = 3,
     MOST_MOUTH = 6,
-    MOST_NECK = 3, /* rows of the shaft between the last floor's top and the mouth */
+    MOST_NECK = 5, /* rows of the shaft between the last floor's top and the mouth */
     CAP_STRIDE = 9,
     CAP_ROWS = 14,
     MOST_CAP_STEPS = 1500,
@@ -39,7 +39,7 @@ bool frame_choose(enum board_form form, const struct shaft_walls *walls, int32_t
     const int32_t spare = columns - walls->width - STACK_COLUMNS;
     *frame = (struct frame){.form = form, .wall = has_door};
     if (form != FORM_STACKED)
-        return true;
+        return form == FORM_SIDE_BY_SIDE || side_width(walls, frame) <= columns;
     frame->wall = columns == 0 || spare > 0;
     frame->padding = columns == 0 ? 0 : spare - frame->wall;
     /* With no room for a wall, its notches are the wall. Only the narrowest bucket goes without. */
@@ -174,12 +174,15 @@ static bool find_cap(struct shaft *shaft, const struct frame *frame, int32_t lon
 
 bool frame_next_mouth(struct shaft *shaft, int32_t longest, int32_t *tried, struct frame *frame,
                       struct gadget *gadget) {
-    /* A low top comes first, since a high one may hold more than a triple. */
-    while (*tried < (MOST_NECK + MOST_MOUTH - LEAST_MOUTH + 1) * (MOST_NECK + 1)) {
-        const int32_t neck = *tried % (MOST_NECK + 1);
-        frame->mouth = LEAST_MOUTH + (*tried)++ / (MOST_NECK + 1) - neck;
+    /* A long neck keeps a stray on the last floor from using the mouth's room. But a top that is as
+     * high as the least step between two sums would let the bucket hold more than a triple. */
+    enum { MOUTHS = MOST_MOUTH - LEAST_MOUTH + 1 };
+    const int32_t step = common_divisor(gadget->number_rows, gadget->filler_rows);
+    while (*tried < (MOST_NECK + 1) * MOUTHS) {
+        const int32_t neck = MOST_NECK - *tried / MOUTHS;
+        frame->mouth = LEAST_MOUTH + (*tried)++ % MOUTHS;
         gadget->cap_rows = shaft->states.items[gadget->floor].height + neck;
-        if (frame->mouth >= LEAST_MOUTH && frame->mouth <= MOST_MOUTH &&
+        if ((neck == 0 || neck + frame->mouth < step) &&
             gadget->cap_rows + frame->mouth <= CAP_ROWS && find_cap(shaft, frame, longest, gadget))
             return true;
     }
