@@ -47,6 +47,38 @@ class Audit(CommandTest):
         self.proved("--construction", "narrow")
         self.proved("--construction", "flat")
 
+    def test_every_further_theorem_is_proved_and_plays(self):
+        files = [path for folder in ("survival", "stacked", "rules") for path in sorted((ROOT / "reductions" / "constructions" / folder).iterdir())]
+        self.assertGreaterEqual(len(files), 10)
+        for path in files:
+            with self.subTest(path.name):
+                self.proved("--construction", path)
+                self.hardtris("reduce", "-", "--construction", path, "-o", "a.game", stdin="4 5 4 4 4 5")
+                self.hardtris("certify", "a.game", "-o", "a.cert")
+                self.assertEqual(self.hardtris("extract", "a.game", "a.cert").stdout.count("+"), 4)
+
+    def test_each_condition_of_a_lid_is_needed(self):
+        text = (ROOT / "reductions" / "constructions" / "survival" / "narrow.construction").read_text()
+        for old, new, cause in (("  #####.# ", "  ######. ", "column of the lid's hole"), ("  #####.# ", "  ####..# ", "one empty cell"),
+                                ("( ..##### )", "( .#.#### )", "side by side"), ("*(8*(", "*(7*(", "two rows for each"),
+                                ("(O)*(4*(", "(O)*(3*(", "more than half"), ("(O)*(4*(", "(S)*(4*(", "square"), ("I (O)*(4", "O (O)*(4", "cannot drop"),
+                                ("sky 5", "sky 5\nkicks T 0 1 0,0 0,-4", "leap")):
+            self.assertIn(old, text)
+            report, lemmas = self.unproved("--construction", self.write("a.construction", text.replace(old, new)))
+            self.assertEqual(lemmas, ["lid"], new)
+            self.assertIn(cause, next(lemma["cause"] for lemma in report["lemmas"] if lemma["name"] == "lid"))
+        plain = self.write("a.construction", TEMPRANO.replace("sky 5", "sky 5\ngoal survive"))
+        self.assertEqual(self.unproved("--construction", plain)[1], ["form"])
+
+    def test_the_other_rules_are_not_proved_without_their_conditions(self):
+        for name, old, new, lemma in (("two-kinds", "entry any", "", "intended"), ("two-kinds", "sky 2", "sky 4", "rows-stay"),
+                                      ("two-kinds", "  ####{", "  #.##{", "form"), ("two-kinds", "entry any", "entry any\nhold yes", "form"),
+                                      ("20g", "rotation nes", "", "intended"), ("hold", "*s#.. )", "*s..# )", "hold"),
+                                      ("hold", "(TTL)*a", "(TOL)*a", "hold")):
+            text = (ROOT / "reductions" / "constructions" / "rules" / f"{name}.construction").read_text()
+            self.assertIn(old, text)
+            self.assertEqual(self.unproved("--construction", self.write("a.construction", text.replace(old, new)))[1], [lemma], new)
+
     def test_the_cases(self):
         for case in table(GADGETS / "expected.tsv"):
             with self.subTest(case["case"]):

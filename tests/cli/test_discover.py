@@ -1,3 +1,4 @@
+import itertools
 import re
 
 from harness import ROOT, CommandTest
@@ -79,8 +80,45 @@ class Search(DiscoverTest):
         self.assertIn("time limit", self.none(*long_search, "--time-limit", "0.2", code=3))
         self.assertIn("memory", self.none(*long_search, "--memory-limit", "1K", code=3))
 
+    def test_a_search_goes_on_where_a_limit_stopped_it(self):
+        options = ("--pieces", "IOSZ", "--width", "4")
+        whole = self.none(*options)
+        for stops in itertools.count():
+            done = self.hardtris("discover", *options, "--checkpoint", "work", "--time-limit", 0.02 * 1.5 ** stops, "--threads", 1 + stops % 2, code=(1, 3))
+            if done.returncode == 1:
+                break
+        self.assertGreater(stops, 0)
+        self.assertEqual(done.stderr, whole)
+        self.assertIn("another", self.none(*options, "--cap", 2, "--checkpoint", "work", code=2))
+
+    def test_seven_columns_are_found_unaided(self):
+        self.assertEqual(self.found("IJLOSTZ", "--columns", 7), (ATLAS.parent / "stacked" / "instant.construction").read_text())
+        self.assertIn("two columns each", self.none("--pieces", "IJLOSTZ", "--columns", 5))
+
+    def test_a_given_width_is_kept(self):
+        self.found("IJLOT", "--columns", 9)
+        self.assertEqual(self.report("show", "a.game")["width"], 9)
+
+    def test_buckets_that_lie_down(self):
+        self.assertEqual(self.found("IJSTZ", "--form", "lying").count("}*s\n"), 3)
+
+    def test_deeper_notches_are_more_buckets(self):
+        def buckets(depth):
+            return int(re.search(r"on (\d+) buckets", self.none("--pieces", "IOS", "--period", 2, "--depth", depth))[1])
+        self.assertEqual(buckets(2) - buckets(1), 2)  # one notch in every second row, on the left or on the right
+
+    def test_a_drain_of_two_kinds(self):
+        drain = re.findall(r"\((\w+)\)\*", self.found("JLOS", *HARD_DROP, "--drain", "LO"))[-1]
+        self.assertEqual(set(drain), set("LO"))
+
+    def test_survival_keeps_the_kinds(self):
+        self.assertIn("goal survive\n", self.found("JLOS", *HARD_DROP, "--goal", "survive"))
+        self.assertIn("O must be", self.none("--pieces", "IJLTZ", *HARD_DROP, "--goal", "survive"))
+
     def test_bad_options(self):
-        for options, cause in [((), "--pieces"), (("--pieces", "JLX"), "JLX"), (("--pieces", "J", "--part", "1"), "--parts"),
+        for options, cause in [(("--pieces", "J", "--form", "round"), "round"), (("--pieces", "J", "--goal", "rows"), "rows"),
+                               (("--pieces", "J", "--form", "lying", "--columns", "7"), "--columns"), (("--pieces", "J", "--drain", "L"), "--drain"),
+                               ((), "--pieces"), (("--pieces", "JLX"), "JLX"), (("--pieces", "J", "--part", "1"), "--parts"),
                                (("--pieces", "J", "--parts", "2", "--part", "3"), "--part"),
                                (("--pieces", "J", "--set", "hexominoes"), "hexominoes"),
                                (("--pieces", "J", "--from", "bhk", "--width", "3"), "--width"),
@@ -117,6 +155,15 @@ class GivenBoard(DiscoverTest):
         self.assertIn("expected --rotation", self.none("--pieces", "IJLTZ", *given, *other, code=2))
         text = self.found("IJLTZ", *given, *other, "--rotation", "srs")
         self.assertEqual([line in text for line in ("rotation srs", "piece Q", "entry any")], [True, True, False])
+
+    def test_cells_left_open(self):
+        self.write("given", TEMPRANO.replace("{..##}", "{???#}").replace("{.###}", "{???#}").replace("// After", "// why? After"))
+        for options in ((), ("--parts", 1, "--part", 1, "--checkpoint", "work")):
+            self.assertIn("#{..##}*s.#\n( #{.###}*s.# )*2", self.hardtris("discover", "--from", "given", *options).stdout)
+        self.write("given", TEMPRANO.replace("{..##}", "{#??#}"))
+        self.assertIn("4 boards", self.none("--from", "given"))
+        self.write("given", TEMPRANO.replace("{####}", "{" + "?" * 25 + "}"))
+        self.assertIn("25 cells", self.none("--from", "given", code=2))
 
     def test_a_board_of_another_form(self):
         self.assertIn("side by side", self.none("--pieces", "IJLO", "--from", "narrow"))
