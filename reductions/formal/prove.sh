@@ -18,6 +18,8 @@ file=
 if (($#)); then
     [[ -f $1 && -r $1 ]] || fail "$1: no such file, or it cannot be read" 2
     file=$(realpath -- "$1")
+    ! head -c 3 "$file" | cmp -s - <(printf '\xef\xbb\xbf') ||
+        fail "$1 starts with a byte order mark, which Lean cannot read. Save it as plain UTF-8." 2
 fi
 
 project=$(dirname "$(realpath "$0")")
@@ -33,8 +35,8 @@ else
 fi
 cd "$project"
 
+version=$(sed 's/.*:v//' lean-toolchain)
 if ! command -v lake >/dev/null; then
-    version=$(sed 's/.*:v//' lean-toolchain)
     if [[ ! -x $toolchain/bin/lake ]]; then
         command -v micromamba >/dev/null ||
             fail "Lean $version is needed. Put its \`lake\` on the PATH, or install micromamba, which can fetch it." 3
@@ -47,17 +49,21 @@ if ! command -v lake >/dev/null; then
 fi
 
 echo "Building the proofs. The first time, this takes some minutes." >&2
-lake --quiet build Hardtris:shared >&2 || fail "Lean does not accept the proofs."
+lake --quiet build Hardtris:shared >&2 ||
+    fail "Lean does not accept the proofs. They are written for Lean $version, and this is $(lake --version)."
 
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
 if [[ -z $file ]]; then
-    file=.lake/Axioms.lean
+    file=$scratch/Axioms.lean
     {
         echo 'import Hardtris open Hardtris'
         sed -En 's/^theorem (\w+).*/#check \1 #print axioms \1/p' Hardtris/{Published,Atlas,Theorems}.lean
     } >"$file"
 fi
-output=$(lake --quiet lean "$file" -- --error=hasSorry 2>&1) && status=0 || status=$?
-[[ -z $output ]] || echo "$output"
-# A file can switch the warning off, but not hide the axiom from its list.
-[[ $status == 0 && $output != *sorryAx* ]] || fail "Lean does not accept ${1:-the list of theorems}."
+refusal="Lean does not accept ${1:-the list of theorems}."
+lake --quiet lean "$file" -- --error=hasSorry --root="$(dirname "$file")" -o "$scratch/File.olean" 2>&1 |
+    tee "$scratch/output" || fail "$refusal"
+! grep -q "warning: using 'exit' to interrupt Lean" "$scratch/output" || fail "$refusal It has not read what follows #exit."
+lake env lean --run Assumptions.lean "$scratch/File.olean" || fail "$refusal"
 echo "Lean accepts ${1:-every theorem}." >&2

@@ -62,6 +62,10 @@ class Lean(CommandTest):
         self.assertIn("does not depend on any axioms", self.prove("theorem t (h : False) : 1 = 1 := rfl\n#print axioms t\n"))
         self.assertIn("error", self.prove("theorem t : 1 = 2 := rfl\n", code=1))
         self.assertIn("sorry", self.prove("theorem t : 1 = 2 := sorry\n", code=1))
+        self.assertIn("t has a `sorry`", self.prove("set_option warn.sorry false\ntheorem t : 1 = 2 := sorry\n", code=1))
+        self.assertIn("t is an axiom", self.prove("axiom t : 1 = 2\n", code=1))
+        self.prove("#exit\ntheorem t : 1 = 2 := rfl\n", code=1)
+        self.prove("\ufefftheorem t : 1 = 1 := rfl\n", code=2)
 
     def test_the_boards_and_queues_are_those_of_reduce(self):
         # Each has a construction in Lean, and the gadget that says how it pads the numbers.
