@@ -22,7 +22,9 @@ static struct symbolic_board board_with_piece(struct encoding *encoding,
                        candidate->chosen);
         }
     }
-    const struct symbolic_board after = symbolic_with_piece(model, &stage->board, &covers, false);
+    /* A complete formula says that a placement is reached, and so that its cells are free. */
+    const struct symbolic_board after =
+        symbolic_with_piece(model, &stage->board, &covers, model->is_compact);
     free(covers.items);
     return after;
 }
@@ -166,7 +168,10 @@ ht_status encoding_build(const struct expanded_game *game, const struct formula_
     *encoding = (struct encoding){
         .game = game,
         .question = *question,
-        .model = {.limits = limits, .error = error, .keeps_names = question->keeps_names},
+        .model = {.limits = limits,
+                  .error = error,
+                  .keeps_names = question->keeps_names,
+                  .is_compact = !question->is_plain && question->kind != FORMULA_LAZY},
         .bounds = rule_bounds_of(game->rules.rotation, kinds),
         .sky = ample_sky(game->rules, kinds, game->board.width)};
     struct tile_table table = {0};

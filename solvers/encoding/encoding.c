@@ -370,6 +370,45 @@ static void choose_group(struct model *model, const member_list *members, size_t
     free(totals);
 }
 
+/* With more rows than this to choose from, two digits take fewer clauses. */
+enum { MOST_UNSPLIT_ROWS = 8 };
+
+/* Chooses a row as a high digit and a low one. If there is only one, choosing a column will do. */
+static void choose_digits(struct model *model, const member_list *members, size_t rows,
+                          literal played, member_list *chosen) {
+    size_t in_first_row = 0;
+    for (size_t i = 0; i < members->count; i++)
+        in_first_row += members->items[i].group == members->items[0].group;
+    if (in_first_row > 0 && in_first_row == members->count) {
+        add_member(model, chosen, members->items[0].group, played);
+        return;
+    }
+    member_list low = {0};
+    member_list high = {0};
+    size_t base = 1;
+    while (base * base < rows)
+        base *= 2;
+    literal *totals = model_allocate(model, rows, sizeof *totals);
+    sum_groups(model, CONSTRAINT_UNION, members, totals, rows);
+    for (size_t y = 0; totals && model->status == HT_OK && y < rows; y++) {
+        if (totals[y] != NEVER) {
+            add_member(model, &low, y % base, totals[y]);
+            add_member(model, &high, y - y % base, totals[y]);
+        }
+    }
+    if (totals && low.count > MOST_UNSPLIT_ROWS) {
+        choose_group(model, &low, base, played, chosen);
+        choose_group(model, &high, rows, played, chosen);
+    } else if (totals) {
+        for (size_t i = 0; i < low.count && i < high.count; i++)
+            low.items[i].group += high.items[i].group;
+        choose_group(model, &low, rows, played, chosen);
+    }
+    free(totals);
+    free(low.items);
+    free(high.items);
+}
+
 /* A placement is one row and one column, where each shape and kind has its own columns. Saying so
  * takes fewer clauses than a choice among all, and the play's variables follow from these. */
 static void choose_one(struct encoding *encoding, struct piece_stage *stage) {
@@ -387,7 +426,9 @@ static void choose_one(struct encoding *encoding, struct piece_stage *stage) {
                    ((kinds - 1) * ORIENTATIONS + (size_t)spot.shape) * width + (size_t)spot.x,
                    candidate->chosen);
     }
-    choose_group(model, &rows, (size_t)stage->board.rows + 1, stage->played, &stage->rows);
+    const bool has_digits = model->is_compact && encoding->question.kind == FORMULA_CLAUSES;
+    (has_digits ? choose_digits : choose_group)(model, &rows, (size_t)stage->board.rows + 1,
+                                                stage->played, &stage->rows);
     choose_group(model, &columns, kinds * ORIENTATIONS * width, stage->played, &stage->columns);
     model->side_bytes +=
         (double)((stage->rows.count + stage->columns.count) * sizeof(struct group_member));

@@ -52,6 +52,7 @@ struct formula_question {
     bool optimize;  /* in its place, an objective; only for a goal that has an N */
     enum formula_kind kind;
     bool keeps_names;
+    bool is_plain;           /* as a lazy model always is: see "Smaller formulas" in the docs */
     uint32_t bytes_per_term; /* that its writer needs besides */
     bool by_steps;           /* never by tiles */
     bool by_flow;            /* never by a circuit */
@@ -62,7 +63,7 @@ struct formula_question {
 struct piece_stage {
     struct symbolic_board board; /* as the piece finds it */
     struct flight_graph flights;
-    member_list rows;    /* by y: its lowest cell is there */
+    member_list rows;    /* the groups that hold add up to the y of its lowest cell, with no carry */
     member_list columns; /* by x + width * (shape + ORIENTATIONS * a number for its kind) */
     double bytes_before; /* counted by the model */
     literal played;

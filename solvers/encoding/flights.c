@@ -11,10 +11,13 @@ static struct spot spot_of_pose(const struct rotation_system *rotation, enum pie
                          pose.y + extent.bottom};
 }
 
-struct placement spot_placement(const struct rotation_system *rotation, struct spot spot) {
+static struct pose pose_of_spot(const struct rotation_system *rotation, struct spot spot) {
     const struct extent extent = piece_extent(rotation, spot.piece, spot.shape);
-    return placement_of(rotation, spot.piece,
-                        (struct pose){spot.x - extent.left, spot.y - extent.bottom, spot.shape});
+    return (struct pose){spot.x - extent.left, spot.y - extent.bottom, spot.shape};
+}
+
+struct placement spot_placement(const struct rotation_system *rotation, struct spot spot) {
+    return placement_of(rotation, spot.piece, pose_of_spot(rotation, spot));
 }
 
 int32_t spot_height(const struct rotation_system *rotation, struct spot spot) {
@@ -60,6 +63,23 @@ void symbolic_name(struct model *model, const struct symbolic_board *board, enum
             NAME(model, symbolic_cell(board, x, y), (uint8_t)role, (int32_t)piece + 1, x, y);
 }
 
+/* Cells that were one literal, and that the same placements cover, stay one literal. */
+static void merge_cells(struct model *model, const struct symbolic_board *board,
+                        member_list *covers, bool are_free, const struct symbolic_board *after) {
+    const size_t count = (size_t)after->width * (size_t)after->rows;
+    share_groups(model, CONSTRAINT_UNION, covers, after->cells, count);
+    if (are_free || model->status != HT_OK)
+        return;
+    covers->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i < (size_t)board->width * (size_t)board->rows)
+            add_member(model, covers, i, board->cells[i]);
+        if (after->cells[i] != NEVER)
+            add_member(model, covers, i, after->cells[i]);
+    }
+    share_groups(model, CONSTRAINT_SUM, covers, after->cells, count);
+}
+
 struct symbolic_board symbolic_with_piece(struct model *model, const struct symbolic_board *board,
                                           member_list *covers, bool are_free) {
     const size_t width = (size_t)board->width;
@@ -71,6 +91,10 @@ struct symbolic_board symbolic_with_piece(struct model *model, const struct symb
     const struct symbolic_board after = {board->width, cells ? (int32_t)rows : 0, cells};
     for (size_t i = 0; are_free && i < width * (size_t)board->rows; i++)
         add_member(model, covers, i, board->cells[i]);
+    if (model->is_compact && cells) {
+        merge_cells(model, board, covers, are_free, &after);
+        return after;
+    }
     sum_groups(model, CONSTRAINT_UNION, covers, after.cells, width * rows);
     for (int32_t y = 0; !are_free && y < after.rows && model_poll(model); y++) {
         literal *row = symbolic_row(&after, y);
@@ -124,6 +148,25 @@ struct blockers {
     literal cells[MAX_PIECE_CELLS];
 };
 
+static bool has_blocker(const struct blockers *blockers, literal cell) {
+    for (size_t i = 0; i < blockers->count; i++)
+        if (blockers->cells[i] == cell)
+            return true;
+    return false;
+}
+
+/* The cells that the piece holds are free, and so is any other with the same literal. */
+static bool is_held(const struct flight_explorer *explorer, const struct placement *held, int32_t x,
+                    int32_t y) {
+    if (!explorer->model->is_compact)
+        return placement_has_cell(held, x, y);
+    const struct symbolic_board *board = explorer->request.board;
+    for (size_t i = 0; i < held->count; i++)
+        if (symbolic_cell(board, held->cells[i].x, held->cells[i].y) == symbolic_cell(board, x, y))
+            return true;
+    return false;
+}
+
 static struct blockers blockers_of(const struct flight_explorer *explorer,
                                    const struct placement *held, struct pose pose) {
     const struct flight_request *request = &explorer->request;
@@ -135,28 +178,25 @@ static struct blockers blockers_of(const struct flight_explorer *explorer,
         const int32_t y = pose.y + offsets[i].y;
         const literal cell = y < request->height ? symbolic_cell(request->board, x, y) : ALWAYS;
         blockers.is_blocked |= cell == ALWAYS;
-        if (!is_constant(cell) && !(held && placement_has_cell(held, x, y)))
+        if (!is_constant(cell) && !(held && is_held(explorer, held, x, y)) &&
+            !(explorer->model->is_compact && has_blocker(&blockers, cell)))
             blockers.cells[blockers.count++] = cell;
     }
     return blockers;
 }
 
 static uint32_t state_of(struct flight_explorer *explorer, struct flight flight) {
-    const struct spot spot =
-        spot_of_pose(explorer->request.rules.rotation, explorer->piece, flight.pose);
+    const struct rules rules = explorer->request.rules;
+    const struct spot spot = spot_of_pose(rules.rotation, explorer->piece, flight.pose);
+    /* Once a piece can only fall, its cells are all that matters. */
+    if (explorer->model->is_compact && rules.agility == AGILITY_HARD_DROP && flight.used > 0)
+        flight.pose = pose_of_spot(rules.rotation, spot);
     const size_t pose = cell_index(explorer, spot.x, spot.y, flight.pose.orientation);
     uint32_t *known = &explorer->state_at[pose * (size_t)explorer->layers + (size_t)flight.used];
     const struct flight_state state = {.flight = flight, .candidate = NO_CANDIDATE};
     if (*known == 0 && model_check(explorer->model, ARRAY_PUSH(&explorer->graph.states, state)))
         *known = (uint32_t)explorer->graph.states.count - 1;
     return *known;
-}
-
-static bool has_blocker(const struct blockers *blockers, literal cell) {
-    for (size_t i = 0; i < blockers->count; i++)
-        if (blockers->cells[i] == cell)
-            return true;
-    return false;
 }
 
 /* Copies the premises, less the cells that the move needs to be free. False if one is left empty.

@@ -55,7 +55,7 @@ void symbolic_name(struct model *model, const struct symbolic_board *board, enum
 
 /* The board with the cells of one piece added, none of which may be filled already. The group
  * of cell (x, y) is y * width + x, and at most one term of each is true. If other clauses
- * say that each term's cells are free, this takes fewer. It may add to `covers`. */
+ * say that each term's cells are free, this takes fewer. It may change `covers`. */
 struct symbolic_board symbolic_with_piece(struct model *model, const struct symbolic_board *board,
                                           member_list *covers, bool are_free);
 

@@ -1,6 +1,9 @@
 /* Builds a model, and translates its constraints into clauses or linear rows. */
 #include "solvers/encoding/model.h"
 
+#include <string.h>
+#include <xxhash.h>
+
 /* A stored constraint is its kind, its head and its count, and then its terms. */
 enum { HEADER = 3, POLL_INTERVAL = 4096 };
 
@@ -244,6 +247,38 @@ void sum_groups(struct model *model, enum constraint_kind kind, const member_lis
         else
             model_equate(model, kind, totals[group], terms, count);
     }
+    free(sorted.starts);
+    free(sorted.terms);
+}
+
+static bool are_alike(const struct sorted_groups *sorted, size_t one, size_t other) {
+    const size_t count = sorted->starts[one + 1] - sorted->starts[one];
+    return count == sorted->starts[other + 1] - sorted->starts[other] &&
+           memcmp(sorted->terms + sorted->starts[one], sorted->terms + sorted->starts[other],
+                  count * sizeof(literal)) == 0;
+}
+
+void share_groups(struct model *model, enum constraint_kind kind, const member_list *members,
+                  literal *totals, size_t groups) {
+    struct sorted_groups sorted;
+    /* A hash table of groups, each as one more than its index. Only a sum of two needs a slot. */
+    const size_t slot_count = members->count + 1;
+    size_t *slots = model_allocate(model, slot_count, sizeof *slots);
+    const bool is_sorted = sort_members(model, members, groups, &sorted);
+    for (size_t group = 0; slots && is_sorted && group < groups; group++) {
+        const literal *terms = sorted.terms + sorted.starts[group];
+        const size_t count = sorted.starts[group + 1] - sorted.starts[group];
+        if (count < 2) {
+            totals[group] = count == 1 ? terms[0] : NEVER;
+            continue;
+        }
+        size_t at = XXH3_64bits(terms, count * sizeof *terms) % slot_count;
+        while (slots[at] != 0 && !are_alike(&sorted, slots[at] - 1, group))
+            at = (at + 1) % slot_count;
+        totals[group] = slots[at] ? totals[slots[at] - 1] : model_total(model, kind, terms, count);
+        slots[at] = group + 1;
+    }
+    free(slots);
     free(sorted.starts);
     free(sorted.terms);
 }

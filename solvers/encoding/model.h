@@ -56,12 +56,13 @@ struct variable_name {
     int32_t indices[MAX_INDICES];
 };
 
-/* Set the first three fields of a zeroed one. After a failure every call does nothing, so it is
+/* Set the first four fields of a zeroed one. After a failure every call does nothing, so it is
  * enough to look at `status` now and then. */
 struct model {
     const ht_limits *limits;
     ht_error *error;
     bool keeps_names;
+    bool is_compact; /* its maker takes the shortcuts that the plain formula lacks */
 
     bool only_counts;     /* keeps no constraint or name */
     double counted_bytes; /* that they would have taken */
@@ -155,6 +156,10 @@ void add_member(struct model *model, member_list *members, size_t group, literal
  */
 void sum_groups(struct model *model, enum constraint_kind kind, const member_list *members,
                 literal *totals, size_t groups);
+
+/* The same for totals that are all 0, but groups with the same terms, in order, share one. */
+void share_groups(struct model *model, enum constraint_kind kind, const member_list *members,
+                  literal *totals, size_t groups);
 
 /* Each group that has terms is a clause. */
 void require_groups(struct model *model, const member_list *members, size_t groups);

@@ -75,9 +75,16 @@ void play_variables_reserve(struct encoding *encoding) {
 
 static void list_members(struct model *model, const struct piece_stage *stage, size_t width,
                          member_list *members) {
+    const struct group_member *columns = stage->columns.items;
+    const bool has_one_shape =
+        model->is_compact && stage->columns.count > 0 &&
+        columns[0].group / width == columns[stage->columns.count - 1].group / width;
+    if (has_one_shape)
+        add_member(model, members, columns[0].group / width % ORIENTATIONS, stage->played);
     for (size_t i = 0; i < stage->columns.count; i++) {
-        const struct group_member column = stage->columns.items[i];
-        add_member(model, members, column.group / width % ORIENTATIONS, column.term);
+        const struct group_member column = columns[i];
+        if (!has_one_shape)
+            add_member(model, members, column.group / width % ORIENTATIONS, column.term);
         add_member(model, members, ORIENTATIONS + column.group % width, column.term);
     }
     for (size_t i = 0; i < stage->rows.count; i++)
