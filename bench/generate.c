@@ -88,7 +88,7 @@ enum { MAX_TRIPLES = 1000, MAX_TARGET = 100000 };
 
 /* The settings after the first are options of `gen`. Every option of `reduce` is a setting as well.
  */
-static const char *const keys[] = {"numbers", "triples", "target", "answer", "seed", NULL};
+static const char *const keys[] = {"numbers", "family", "triples", "target", "answer", "seed", NULL};
 
 /* Gives a place in the manifest to a complaint that has none. */
 static ht_status blame(const struct recipe *recipe, struct position position, ht_status status) {
@@ -112,33 +112,55 @@ static ht_status make_numbers(const struct recipe *recipe, ht_instance **instanc
     int64_t triples = 0;
     int64_t target = 0;
     int64_t seed = 1;
-    bool yes = true;
+    size_t family = FAMILIES;
     const struct setting *numbers = setting_named(recipe->line, "numbers");
     if (numbers)
         return read_listed(recipe, numbers, instance);
     TRY(recipe_require(recipe, "triples"));
-    TRY(recipe_require(recipe, "target"));
+    TRY(recipe_choice(recipe, "family", family_names, FAMILIES, FAMILY_CHOICES, &family));
+    if (family == FAMILIES)
+        TRY(recipe_require(recipe, "target"));
+    bool yes = family == FAMILIES || family_is_yes((enum family)family);
     TRY(recipe_integer(recipe, "triples", 1, MAX_TRIPLES, &triples));
     TRY(recipe_integer(recipe, "target", 1, MAX_TARGET, &target));
     TRY(recipe_integer(recipe, "seed", 0, INT64_MAX, &seed));
     TRY(recipe_flag(recipe, "answer", &yes));
     mpz_t big_target;
     mpz_init_set_si(big_target, target);
-    const struct generate_request request = {(size_t)triples, big_target, (uint64_t)seed,
+    const struct generate_request request = {(size_t)triples, target ? big_target : NULL, (uint64_t)seed,
                                              recipe->limits};
     bool every_number_in_a_triple = false;
     const ht_status status =
+        family != FAMILIES ? generate_family(&request, (enum family)family, yes, instance, groups, recipe->error) :
         yes ? generate_yes(&request, instance, groups, recipe->error)
             : generate_no(&request, instance, &every_number_in_a_triple, recipe->error);
     mpz_clear(big_target);
     return blame(recipe, recipe->line->position, status);
 }
 
+extern const char free_ijo_construction[];
+extern const char hard_drop_ijlo_construction[];
+extern const char hard_drop_ijot_construction[];
+
+/* The files of the atlas that a built-in suite uses, since it has no folder to find them in. */
+static const struct builtin_construction atlas[] = {
+    {"atlas:free-ijo", free_ijo_construction},
+    {"atlas:hard-drop-ijlo", hard_drop_ijlo_construction},
+    {"atlas:hard-drop-ijot", hard_drop_ijot_construction},
+};
+
 /* A file is sought beside the manifest. */
 static ht_status set_construction(const struct recipe *recipe, ht_reduce_options *options) {
     const struct setting *setting = setting_named(recipe->line, "construction");
     if (!setting)
         return HT_OK;
+    for (size_t i = 0; i < COUNT_OF(atlas); i++) {
+        if (strcasecmp(setting->value, atlas[i].name) == 0) {
+            options->name = strdup(atlas[i].name);
+            options->text = strdup(atlas[i].text);
+            return options->name && options->text ? HT_OK : FAIL_NO_MEMORY(recipe->error);
+        }
+    }
     const bool is_beside_manifest = setting->position.line != 0 && setting->value[0] != '/' &&
                                     !builtin_construction_named(setting->value);
     const int folder_length =
@@ -173,7 +195,9 @@ static ht_status make_game(const struct recipe *recipe, const ht_instance *insta
         made->status = STATUS_SAT;
     else if (recorded && strcmp(recorded, "unsat") == 0)
         made->status = STATUS_UNSAT;
-    made->known_by = made->play ? "planted-play" : "reduction";
+    made->known_by = made->play                               ? "planted-play"
+                     : instance->witness.kind == WITNESS_NONE ? "reduction"
+                                                              : "witness";
     return status == HT_NO_RESULT ? HT_OK : status;
 }
 

@@ -5,12 +5,17 @@ library_sources += custom_target(
     '../instances/ci.suite',
     '../instances/hard.suite',
     '../instances/formulas.suite',
+    '../instances/reductions.suite',
+    '../reductions/constructions/atlas/free-ijo.construction',
+    '../reductions/constructions/atlas/hard-drop-ijlo.construction',
+    '../reductions/constructions/atlas/hard-drop-ijot.construction',
   ),
   output: 'built_in_suites.c',
   command: embed,
 )
 
 library_sources += files(
+  '../reductions/families.c',
   'execution.c',
   'export.c',
   'files.c',

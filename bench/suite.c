@@ -156,6 +156,7 @@ extern const char smoke_suite[];
 extern const char ci_suite[];
 extern const char hard_suite[];
 extern const char formulas_suite[];
+extern const char reductions_suite[];
 
 static const struct built_in_suite {
     const char *name;
@@ -168,6 +169,8 @@ static const struct built_in_suite {
     {.name = "hard", .manifest = hard_suite},
     {.name = "formulas", .manifest = formulas_suite},
     {.name = "formulas-quick", .manifest = formulas_suite, .first_games = 18, .time_limit = 6},
+    {.name = "reductions", .manifest = reductions_suite},
+    {.name = "reductions-quick", .manifest = reductions_suite, .first_games = 10, .time_limit = 10},
     {0},
 };
 
@@ -238,8 +241,8 @@ ht_status suite_load(const char *source, const ht_limits *limits, struct suite *
         return load_game_files(source, suite, error);
     else if (strcmp(source, "-") != 0 && access(source, F_OK) != 0)
         return FAIL(error, HT_BAD_INPUT,
-                    "%s: no such suite, expected smoke, ci, hard, formulas, formulas-quick, a "
-                    "manifest or a folder of games",
+                    "%s: no such suite, expected smoke, ci, hard, formulas, formulas-quick, "
+                    "reductions, reductions-quick, a manifest or a folder of games",
                     source);
     else
         TRY(text_read(source, limits, &text, error));

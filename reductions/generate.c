@@ -4,6 +4,8 @@
 #include "base/random.h"
 #include "reductions/partition.h"
 
+#include <strings.h>
+
 /* Random triples of a given sum, which both generators start from. */
 
 /* The integers strictly between T/4 and T/2. */
@@ -28,16 +30,25 @@ static void range_release(struct range *range) {
     mpz_clears(range->low, range->high, NULL);
 }
 
-/* Refuses a target that no three numbers in range sum to, and a size that cannot fit. */
-static ht_status check_request(const struct generate_request *request, ht_error *error) {
-    const int64_t target = big_clamp(request->target, 9);
+/* Refuses a target that no three numbers in range sum to. */
+static ht_status check_target(mpz_srcptr wanted, ht_error *error) {
+    const int64_t target = big_clamp(wanted, 9);
     if (target < 9 && target != 3 && target != 6 && target != 7)
         return FAIL(error, HT_BAD_INPUT,
                     "no three numbers between T/4 and T/2 sum to T = %d, expected a target of 3, "
                     "6, 7, or 9 and more",
                     (int)target);
-    const double number_bytes =
-        BYTES_FOR_A_NUMBER + 2.0 * (double)(mpz_size(request->target) * sizeof(mp_limb_t));
+    return HT_OK;
+}
+
+ht_status generate_check_size(const struct generate_request *request, bool is_yes,
+                              ht_error *error) {
+    if (!is_yes && request->triples == 1)
+        return FAIL(error, HT_BAD_INPUT,
+                    "no such no-instance exists: three numbers with the right sum are a triple; "
+                    "ask for 2 triples or more");
+    const size_t limbs = request->target ? mpz_size(request->target) : 1;
+    const double number_bytes = BYTES_FOR_A_NUMBER + 2.0 * (double)(limbs * sizeof(mp_limb_t));
     return limits_check_size(request->limits, 3 * (double)request->triples * number_bytes,
                              "an instance of this size", error);
 }
@@ -59,22 +70,29 @@ static ht_status plant_triples(struct random *random, const struct range *range,
     return HT_OK;
 }
 
+ht_status plant_balanced(struct random *random, ht_instance *instance, const ht_limits *limits,
+                         ht_error *error) {
+    TRY(check_target(instance->target, error));
+    struct range range;
+    range_init(&range, instance->target);
+    const ht_status status = plant_triples(random, &range, 0, instance, limits, error);
+    range_release(&range);
+    return status;
+}
+
 ht_status generate_yes(const struct generate_request *request, ht_instance **instance,
                        ht_groups **groups, ht_error *error) {
     *instance = NULL;
     *groups = NULL;
-    TRY(check_request(request, error));
+    TRY(generate_check_size(request, true, error));
     ht_instance *planted = instance_new(request->triples);
     ht_groups *triples = groups_new(request->triples);
     struct random random = {request->seed};
-    struct range range;
-    range_init(&range, request->target);
     ht_status status = planted && triples ? HT_OK : FAIL_NO_MEMORY(error);
     if (status == HT_OK) {
         mpz_set(planted->target, request->target);
-        status = plant_triples(&random, &range, 0, planted, request->limits, error);
+        status = plant_balanced(&random, planted, request->limits, error);
     }
-    range_release(&range);
     if (status != HT_OK) {
         ht_instance_free(planted);
         ht_groups_free(triples);
@@ -340,11 +358,8 @@ static ht_status run_ways(struct no_search *search) {
 ht_status generate_no(const struct generate_request *request, ht_instance **instance,
                       bool *every_number_in_a_triple, ht_error *error) {
     *instance = NULL;
-    TRY(check_request(request, error));
-    if (request->triples == 1)
-        return FAIL(error, HT_BAD_INPUT,
-                    "no such no-instance exists: three numbers with the right sum are a triple; "
-                    "ask for 2 triples or more");
+    TRY(check_target(request->target, error));
+    TRY(generate_check_size(request, false, error));
     struct no_search search = {
         .random = {request->seed}, .limits = request->limits, .error = error};
     ht_status status = search_start(&search, request->triples, request->target);
@@ -361,41 +376,64 @@ ht_status generate_no(const struct generate_request *request, ht_instance **inst
     return status;
 }
 
+static ht_status generate_plain(const struct generate_request *request, bool is_yes, FILE *notes,
+                                ht_instance **instance, ht_groups **planted, ht_error *error) {
+    bool all_in_triples = true;
+    TRY(is_yes ? generate_yes(request, instance, planted, error)
+               : generate_no(request, instance, &all_in_triples, error));
+    if (!all_in_triples && notes)
+        fputs(request->triples == 2
+                  ? "note: no number is in a triple, since one triple among six numbers leaves "
+                    "another\n"
+                  : "note: some number is in no triple; no better no-instance of this size was "
+                    "found\n",
+              notes);
+    return HT_OK;
+}
+
+static ht_status generate(const struct generate_request *request, const ht_options *options,
+                          ht_instance **instance, ht_groups **planted, ht_error *error) {
+    const char *name = named_text(options, "family");
+    FILE *notes = named_stream(options, "notes");
+    enum family family = 0;
+    while (name && family < FAMILIES && strcasecmp(name, family_names[family]) != 0)
+        family++;
+    if (family == FAMILIES)
+        return FAIL(error, HT_BAD_INPUT, OPTION("family") " is '%.80s', expected " FAMILY_CHOICES,
+                    name);
+    bool is_yes = !name || family_is_yes(family);
+    bool is_withheld = false;
+    TRY(named_flag(options, "answer", &is_yes, error));
+    TRY(named_flag(options, "no-witness", &is_withheld, error));
+    if (!name)
+        return generate_plain(request, is_yes, notes, instance, planted, error);
+    TRY(generate_family(request, family, is_yes, instance, planted, error));
+    if (is_withheld)
+        return ht_instance_set_witness(*instance, NULL, NULL, error);
+    if ((*instance)->witness.kind == WITNESS_NONE && notes)
+        fputs("note: a search has shown this no, and it has no witness\n", notes);
+    return HT_OK;
+}
+
 ht_status ht_instance_generate(const ht_options *options, const ht_limits *limits,
                                ht_instance **instance, ht_groups **planted, ht_error *error) {
     *instance = NULL;
     *planted = NULL;
     TRY(options_check(options, JOB_GENERATE, error));
-    if (!named_text(options, "triples") || !named_text(options, "target"))
+    const bool has_target = named_text(options, "target") != NULL;
+    if (!named_text(options, "triples") || !(has_target || named_text(options, "family")))
         return FAIL(error, HT_BAD_INPUT,
-                    OPTION("triples") " and " OPTION("target") " are both needed");
-    bool is_yes = true;
+                    "expected " OPTION("triples") ", and " OPTION("target") " or " OPTION("family"));
     int64_t triples = 0;
-    TRY(named_flag(options, "answer", &is_yes, error));
     TRY(named_integer(options, "triples", 1, 100000000, &triples, error));
     mpz_t target;
     struct generate_request request = {
-        .triples = (size_t)triples, .target = target, .limits = limits};
-    TRY(named_seed(options, &request.seed, error));
+        .triples = (size_t)triples, .target = has_target ? target : NULL, .limits = limits};
+    TRY(named_seed(options, "seed", &request.seed, error));
     mpz_init(target);
-    bool all_in_triples = true;
     ht_status status = named_big(options, "target", target, error);
     if (status == HT_OK)
-        status = is_yes ? generate_yes(&request, instance, planted, error)
-                        : generate_no(&request, instance, &all_in_triples, error);
+        status = generate(&request, options, instance, planted, error);
     mpz_clear(target);
-    FILE *notes = named_stream(options, "notes");
-    if (status == HT_OK && !all_in_triples && notes)
-        fputs(triples == 2 ? "note: no number is in a triple, since one triple among six numbers "
-                             "leaves another\n"
-                           : "note: some number is in no triple; no better no-instance of this "
-                             "size was found\n",
-              notes);
-    if (status != HT_OK) {
-        ht_instance_free(*instance);
-        ht_groups_free(*planted);
-        *instance = NULL;
-        *planted = NULL;
-    }
     return status;
 }

@@ -1,11 +1,12 @@
 /* Decides 3-Partition. A random walk, which finds a yes fast where triples are many, takes turns
- * with a complete search. Both work on the distinct values, so equal numbers cost nothing. */
+ * with a complete search, and elimination modulo 2 may show a no. All work on the distinct values, so equal numbers cost nothing. */
 #include "reductions/partition.h"
 #include "base/array.h"
 #include "base/random.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* An instance's distinct values, and the one that completes any two to the target. */
 
@@ -527,6 +528,116 @@ static void cover_free(struct cover *cover) {
     free(cover);
 }
 
+/* Elimination modulo 2. A triple is a row with a bit for each value that it has once or three times.
+ * The triples of a solution add up to the row of all the numbers, so that row must be in their span.
+ * If it is not, what is left of it leads to a witness. */
+
+/* The time grows as the cube of this, and the memory as the square. */
+enum { MOST_ELIMINATED_VALUES = 1 << 13, WORD_BITS = 64 };
+
+/* Row v is zero unless v is a pivot, and no other row has a pivot's bit. */
+struct span {
+    struct value_runs runs;
+    size_t words;
+    uint64_t *rows;
+    uint64_t *rest; /* the row at hand, less those of the span */
+};
+
+static bool has_bit(const uint64_t *row, size_t value) {
+    return row[value / WORD_BITS] >> value % WORD_BITS & 1;
+}
+
+static void add_row(const struct span *span, uint64_t *row, const uint64_t *other) {
+    for (size_t i = 0; i < span->words; i++)
+        row[i] ^= other[i];
+}
+
+static void add_to_rest(const struct span *span, size_t value) {
+    span->rest[value / WORD_BITS] ^= UINT64_C(1) << value % WORD_BITS;
+    add_row(span, span->rest, span->rows + value * span->words);
+}
+
+/* SIZE_MAX if the rest is zero. */
+static size_t first_of_rest(const struct span *span) {
+    for (size_t i = 0; i < span->words; i++)
+        if (span->rest[i] != 0)
+            return i * WORD_BITS + (size_t)__builtin_ctzll(span->rest[i]);
+    return SIZE_MAX;
+}
+
+static size_t copies_of(const struct span *span, size_t value) {
+    return span->runs.starts[value + 1] - span->runs.starts[value];
+}
+
+/* Leaves the rest zero. */
+static ht_status span_triple(void *context, const size_t triple[3]) {
+    const struct span *span = context;
+    if ((size_t)1 + (triple[0] == triple[1]) + (triple[2] == triple[1]) > copies_of(span, triple[1]))
+        return HT_OK;
+    for (size_t i = 0; i < 3; i++)
+        add_to_rest(span, triple[i]);
+    const size_t pivot = first_of_rest(span);
+    if (pivot == SIZE_MAX)
+        return HT_OK;
+    for (size_t value = 0; value < span->runs.count; value++)
+        if (value == pivot || has_bit(span->rows + value * span->words, pivot))
+            add_row(span, span->rows + value * span->words, span->rest);
+    memset(span->rest, 0, span->words * sizeof *span->rest);
+    return HT_OK;
+}
+
+/* Marks a value that is left over, and each pivot whose row has it. Every row then has an even
+ * number of marks, and all the numbers an odd one. False if nothing is left over. */
+static bool mark_left_over(const struct span *span, bool *marks) {
+    for (size_t value = 0; value < span->runs.count; value++)
+        if (copies_of(span, value) % 2 == 1)
+            add_to_rest(span, value);
+    const size_t left = first_of_rest(span);
+    for (size_t value = 0; left != SIZE_MAX && value < span->runs.count; value++)
+        for (size_t i = span->runs.starts[value]; i < span->runs.starts[value + 1]; i++)
+            marks[span->runs.sorted[i]] =
+                value == left || has_bit(span->rows + value * span->words, left);
+    return left != SIZE_MAX;
+}
+
+static ht_status eliminate(struct span *span, const ht_instance *instance, bool *marks,
+                           const ht_limits *limits, struct instance_witness *witness,
+                           ht_error *error) {
+    const size_t values = span->runs.count;
+    span->words = values / WORD_BITS + 1;
+    if (values > MOST_ELIMINATED_VALUES ||
+        values * span->words * sizeof(uint64_t) > limits_memory(limits) / 2)
+        return HT_OK;
+    span->rows = array_new((values + 1) * span->words, sizeof *span->rows);
+    if (!span->rows)
+        return FAIL_NO_MEMORY(error);
+    span->rest = span->rows + values * span->words;
+    TRY(value_runs_visit(&span->runs, instance, span_triple, span, limits, error));
+    if (!mark_left_over(span, marks))
+        return HT_OK;
+    const struct instance_witness found = witness_of_marks(WITNESS_PARITY, marks, instance->count);
+    const ht_status status =
+        found.indices ? instance_check_witness(instance, &found, limits, error) : FAIL_NO_MEMORY(error);
+    if (status == HT_OK)
+        *witness = found;
+    else
+        free(found.indices);
+    return status == HT_NO_RESULT ? HT_INTERNAL : status;
+}
+
+ht_status partition_find_parity(const ht_instance *instance, const ht_limits *limits,
+                                struct instance_witness *witness, ht_error *error) {
+    struct span span = {0};
+    bool *marks = array_new(instance->count, sizeof *marks);
+    const ht_status status = marks && value_runs_init(&span.runs, instance)
+                                 ? eliminate(&span, instance, marks, limits, witness, error)
+                                 : FAIL_NO_MEMORY(error);
+    value_runs_release(&span.runs);
+    free(span.rows);
+    free(marks);
+    return status;
+}
+
 /* The walk and the search take turns. */
 
 /* The walk and the complete search take turns of this many steps. */
@@ -537,6 +648,24 @@ struct searches {
     struct triple_walk *walk;
     struct cover *cover;
 };
+
+/* Two arguments by counting. The first finds pigeons: more than s numbers, of which any two and the
+ * least other number already exceed T. */
+static ht_status refute_by_counting(struct values *values, const ht_limits *limits,
+                                    struct decision *decision, ht_error *error) {
+    const ht_instance *instance = values->instance;
+    const uint32_t *pigeons = values->sorted + instance->count - instance->triples - 1;
+    mpz_add(values->scratch, instance->numbers + pigeons[0], instance->numbers + pigeons[1]);
+    mpz_add(values->scratch, values->scratch, values_number(values, 0));
+    struct instance_witness parity = {0};
+    const bool has_pigeons = mpz_cmp(values->scratch, instance->target) > 0;
+    if (!has_pigeons)
+        TRY(partition_find_parity(instance, limits, &parity, error));
+    if (has_pigeons || parity.kind != WITNESS_NONE)
+        decision->answer = HT_UNSATISFIABLE;
+    free(parity.indices);
+    return HT_OK;
+}
 
 static ht_status take_turns(struct searches *searches, uint64_t work, const ht_limits *limits,
                             struct decision *decision, ht_error *error) {
@@ -551,7 +680,10 @@ static ht_status take_turns(struct searches *searches, uint64_t work, const ht_l
             TRY(cover_new(&searches->values, limits, &searches->cover, error));
             decision->every_number_in_a_triple = cover_uses_every_value(searches->cover);
         }
-        if (searches->cover)
+        /* Counting waits about as long again, so that it slows no easy instance. */
+        if (work == ENDLESS_WORK && done / TURN == 2 * listing_work / TURN + 1)
+            TRY(refute_by_counting(&searches->values, limits, decision, error));
+        if (searches->cover && decision->answer == HT_UNKNOWN)
             decision->answer = cover_run(searches->cover, TURN, decision->groups);
         if (decision->answer == HT_UNKNOWN && walk_run(searches->walk, TURN, decision->groups))
             decision->answer = HT_SATISFIABLE;
@@ -579,26 +711,43 @@ static ht_status finish_groups(const ht_instance *instance, ht_groups *groups, h
                : FAIL(error, HT_INTERNAL, "the triples that were found do not add up");
 }
 
-ht_status partition_decide(const ht_instance *instance, uint64_t work, const ht_limits *limits,
-                           struct decision *decision, ht_error *error) {
-    *decision = (struct decision){.groups = groups_new(instance->triples)};
+static ht_status search(const ht_instance *instance, uint64_t work, const ht_limits *limits,
+                        struct decision *decision, ht_error *error) {
     struct searches searches = {0};
     ht_status status = values_init(&searches.values, instance, limits, error);
     if (status == HT_OK)
         searches.walk = walk_new(&searches.values);
     if (status == HT_OK)
-        status = decision->groups && searches.walk
-                     ? take_turns(&searches, work, limits, decision, error)
-                     : FAIL_NO_MEMORY(error);
+        status = searches.walk ? take_turns(&searches, work, limits, decision, error)
+                               : FAIL_NO_MEMORY(error);
+    cover_free(searches.cover);
+    walk_free(searches.walk);
+    values_release(&searches.values);
+    return status;
+}
+
+static void follow_witness(const struct instance_witness *witness, struct decision *decision) {
+    decision->answer = witness->kind == WITNESS_TRIPLES ? HT_SATISFIABLE : HT_UNSATISFIABLE;
+    for (size_t i = 0; witness->kind == WITNESS_TRIPLES && i < witness->count; i++)
+        decision->groups->group_of[witness->indices[i]] = i / 3;
+}
+
+ht_status partition_decide(const ht_instance *instance, uint64_t work, const ht_limits *limits,
+                           struct decision *decision, ht_error *error) {
+    *decision = (struct decision){.groups = groups_new(instance->triples)};
+    if (!decision->groups)
+        return FAIL_NO_MEMORY(error);
+    ht_status status = HT_OK;
+    if (instance->witness.kind == WITNESS_NONE)
+        status = search(instance, work, limits, decision, error);
+    else
+        follow_witness(&instance->witness, decision);
     if (status == HT_OK && decision->answer == HT_SATISFIABLE)
         status = finish_groups(instance, decision->groups, error);
     if (status != HT_OK || decision->answer != HT_SATISFIABLE) {
         ht_groups_free(decision->groups);
         decision->groups = NULL;
     }
-    cover_free(searches.cover);
-    walk_free(searches.walk);
-    values_release(&searches.values);
     return status;
 }
 
@@ -680,6 +829,15 @@ static ht_answer fill(struct bucket_filling *filling, uint64_t work) {
     return HT_UNKNOWN;
 }
 
+/* Whether s + 1 numbers each take more than half of a bucket, so that no two can share one. */
+static bool has_too_many_large(struct bucket_filling *filling) {
+    const struct values *values = &filling->values;
+    const ht_instance *instance = values->instance;
+    weight_of(filling, values->value_of[values->sorted[instance->count - instance->triples - 1]]);
+    mpz_mul_2exp(filling->weight, filling->weight, 1);
+    return mpz_cmp(filling->weight, filling->capacity) > 0;
+}
+
 ht_status partition_any_sizes(const ht_instance *instance, uint32_t extra, uint32_t factor,
                               uint64_t work, ht_answer *answer, ht_error *error) {
     struct bucket_filling filling = {.extra = extra,
@@ -693,7 +851,7 @@ ht_status partition_any_sizes(const ht_instance *instance, uint32_t extra, uint3
     const bool allocated = values_init(&filling.values, instance, NULL, NULL) == HT_OK &&
                            filling.used && filling.placed;
     if (allocated)
-        *answer = fill(&filling, work);
+        *answer = has_too_many_large(&filling) ? HT_UNSATISFIABLE : fill(&filling, work);
     values_release(&filling.values);
     mpz_clears(filling.capacity, filling.room, filling.weight, NULL);
     free(filling.used);

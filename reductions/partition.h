@@ -4,6 +4,7 @@
 #define REDUCTIONS_PARTITION_H
 
 #include "base/limits.h"
+#include "base/random.h"
 #include "game/instance.h"
 
 #include <hardtris/solve.h>
@@ -16,9 +17,14 @@ struct decision {
     bool every_number_in_a_triple; /* known for a no that bounded work found */
 };
 
-/* A step of `work` takes some nanoseconds. */
+/* A step of `work` takes some nanoseconds. An instance with a witness needs none. */
 ht_status partition_decide(const ht_instance *instance, uint64_t work, const ht_limits *limits,
                            struct decision *decision, ht_error *error);
+
+/* Looks for a witness of the kind parity, by elimination modulo 2. Leaves *witness alone if there is
+ * none, or if the values are too many. */
+ht_status partition_find_parity(const ht_instance *instance, const ht_limits *limits,
+                                struct instance_witness *witness, ht_error *error);
 
 /* Whether the weights extra + factor * a fill s buckets of a triple's weight, in groups of any
  * size. */
@@ -27,7 +33,7 @@ ht_status partition_any_sizes(const ht_instance *instance, uint32_t extra, uint3
 
 struct generate_request {
     size_t triples;
-    mpz_srcptr target;
+    mpz_srcptr target; /* a family may be given NULL, and then picks it */
     uint64_t seed;
     const ht_limits *limits;
 };
@@ -41,5 +47,28 @@ ht_status generate_yes(const struct generate_request *request, ht_instance **ins
  */
 ht_status generate_no(const struct generate_request *request, ht_instance **instance,
                       bool *every_number_in_a_triple, ht_error *error);
+
+/* Refuses a size that cannot fit in memory, and a no of one triple. */
+ht_status generate_check_size(const struct generate_request *request, bool is_yes, ht_error *error);
+
+/* Fills an instance with random triples of its target, in order, with T/4 < a < T/2. */
+ht_status plant_balanced(struct random *random, ht_instance *instance, const ht_limits *limits,
+                         ht_error *error);
+
+enum family { FAMILY_THRESHOLD, FAMILY_PARITY, FAMILY_PIGEONHOLE, FAMILIES };
+
+extern const char *const family_names[FAMILIES];
+
+#define FAMILY_CHOICES "threshold, parity or pigeonhole"
+
+/* The answer that a family has unless the other is asked for. */
+static inline bool family_is_yes(enum family family) {
+    return family == FAMILY_THRESHOLD;
+}
+
+/* As generate_yes, and *groups is NULL for a no. The instance has a witness, but for some that are
+ * a no of the family threshold. */
+ht_status generate_family(const struct generate_request *request, enum family family, bool is_yes,
+                          ht_instance **instance, ht_groups **groups, ht_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 /* Writes the game of an instance, with a status only where a check backs it. A `sat` rests on a
- * verified play, or on the easy half of the audit. An `unsat` rests on the whole audit. */
+ * verified play, or on the easy half of the audit. An `unsat` rests on the whole audit. What
+ * is known of the numbers comes from their witness, or else from a short search. */
 #include "reductions/audit/audit.h"
 #include "reductions/partition.h"
 #include "reductions/reduction.h"
@@ -287,6 +288,8 @@ static ht_status run_job(struct reduce_job *job, const ht_instance *instance,
     TRY(reduction_build(&job->reduction, game, job->error));
     ht_answer answer = HT_UNKNOWN;
     TRY(find_status(job, *game, &answer));
+    if (options->withholds_witness)
+        TRY(ht_instance_set_witness(job->reduction.given, NULL, NULL, job->error));
     const bool recorded =
         reduction_record(&job->reduction, *game) &&
         (answer == HT_UNKNOWN ||

@@ -92,6 +92,11 @@ static bool set_raw(ht_reduce_options *options, const char *value) {
     return options->raw || strcmp(value, "no") == 0;
 }
 
+static bool set_no_witness(ht_reduce_options *options, const char *value) {
+    options->withholds_witness = strcmp(value, "yes") == 0;
+    return options->withholds_witness || strcmp(value, "no") == 0;
+}
+
 static bool set_reservoir(ht_reduce_options *options, const char *value) {
     options->choices.has_reservoir =
         option_read_big("reservoir", value, options->reservoir, NULL) == HT_OK;
@@ -151,6 +156,7 @@ static const struct {
     {"without", set_without, "the name of an optional part, such as lock"},
     {"width", set_width, "a number of columns, up to 65536"},
     {"raw", set_raw, "yes or no"},
+    {"no-witness", set_no_witness, "yes or no"},
     {"reservoir", set_reservoir, "an even number of rows"},
     {"epsilon", set_epsilon,
      "a number between 0 and 1 with at most six places, such as 0.1 or 1/3"},

@@ -249,6 +249,13 @@ static bool record_numbers(ht_game *game, const char *key, mpz_srcptr numbers, s
     return recorded;
 }
 
+static bool record_witness(ht_game *game, const ht_instance *instance) {
+    char *text = ht_instance_witness(instance);
+    const bool recorded = text && (!*text || game_add_meta(game, "witness", text));
+    free(text);
+    return recorded;
+}
+
 /* A meta line holds no comment, and no space at either end. Empty lines stay, for messages. */
 static bool record_source(ht_game *game, const char *text) {
     bool recorded = true;
@@ -286,6 +293,7 @@ bool reduction_record(const struct reduction *reduction, ht_game *game) {
     snprintf(width, sizeof width, "%" PRIu32, choices->width);
     return record_name(game, construction->name) &&
            record_numbers(game, "numbers", reduction->given->numbers, reduction->given->count) &&
+           record_witness(game, reduction->given) &&
            (!reduction->raw || game_add_meta(game, "raw", "yes")) &&
            (!choices->has_reservoir ||
             record_numbers(game, "reservoir", reduction->reservoir, 1)) &&
@@ -373,7 +381,15 @@ ht_status ht_reduced_instance(const ht_game *game, ht_instance **instance, ht_er
         return SCANNER_EXPECTED(&scanner, "a construction: " BUILTIN_CONSTRUCTION_CHOICES
                                           "; or its text, in lines 'meta source'");
     scan_meta(game, "numbers", &scanner, error);
-    return instance_scan(&scanner, false, instance);
+    TRY(instance_scan(&scanner, false, instance));
+    const ht_status status = scan_meta(game, "witness", &scanner, error)
+                                 ? witness_scan(&scanner, NULL, *instance)
+                                 : HT_OK;
+    if (status != HT_OK) {
+        ht_instance_free(*instance);
+        *instance = NULL;
+    }
+    return status;
 }
 
 static ht_status remake(const ht_game *game, struct reduction *reduction,

@@ -115,6 +115,7 @@ struct ht_reduce_options {
     char *text;
     struct construction_choices choices;
     bool raw;
+    bool withholds_witness;
     mpz_t reservoir;
     struct epsilon epsilon; /* 0/0 if none */
     FILE *notes;

@@ -141,7 +141,7 @@ struct decoder {
     ht_error *error;
 };
 
-static ht_status read_answer(const struct text *text, struct solver_answer *answer,
+ht_status solver_answer_read(const struct text *text, struct solver_answer *answer,
                              ht_error *error) {
     struct scanner scanner = scanner_start(text, error);
     scanner_skip_blank(&scanner);
@@ -149,7 +149,16 @@ static ht_status read_answer(const struct text *text, struct solver_answer *answ
     if (!answer->is_linear)
         TRY(read_dimacs_answer(&scanner, answer));
     answer->end = scanner.position;
-    return HT_OK;
+    return answer->claim >= CLAIM_FEASIBLE ? solver_answer_unshuffle(answer, text->name, error)
+                                           : HT_OK;
+}
+
+enum decoded_answer solver_answer_refusal(const struct solver_answer *answer, ht_error *error) {
+    const bool is_no = answer->claim == CLAIM_INFEASIBLE;
+    error_format(error, "%s",
+                 is_no ? "the solver says that the formula is unsatisfiable"
+                       : "the solver stopped without an answer");
+    return is_no ? DECODED_NO : DECODED_UNKNOWN;
 }
 
 /* The caller frees *values, even after a failure. */
@@ -189,19 +198,22 @@ static uint32_t given_fingerprint(const struct decoder *decoder) {
     return fingerprint;
 }
 
+/* What it takes for an answer to count as one to a formula. */
+enum match { MATCH_FINGERPRINT, MATCH_SIZE, MATCH_ANY };
+
 /* Whether the answer is to this formula. The fingerprint usually tells. If a solver has spoilt it,
  * the answer still counts when it has just the formula's number of variables, and either that
  * number is too large for chance, or no variable beyond the play's is true, which no formula
  * allows. */
 static bool is_answer_to(const struct decoder *decoder, const struct encoding *encoding,
-                         int32_t variables) {
+                         int32_t variables, enum match match) {
     const struct solver_answer *answer = &decoder->answer;
     bool is_bare = true;
     for (size_t i = 0; i < answer->values.count; i++)
         is_bare &= (size_t)answer->values.items[i].variable < decoder->play_end ||
                    answer->values.items[i].value == 0;
-    return given_fingerprint(decoder) == encoding->fingerprint ||
-           (answer->highest_variable == variables &&
+    return match == MATCH_ANY || given_fingerprint(decoder) == encoding->fingerprint ||
+           (match == MATCH_SIZE && answer->highest_variable == variables &&
             (is_bare || (size_t)variables > decoder->play_end + TELLING_VARIABLES));
 }
 
@@ -213,7 +225,9 @@ static int64_t unavoidable_cost(const struct model *model) {
 }
 
 static ht_status check_against(struct decoder *decoder, struct formula_question question,
-                               bool is_certain) {
+                               enum match match) {
+    if (decoder->decoded->is_checked)
+        return HT_OK;
     struct exported_formula formula;
     float *values = NULL;
     int32_t variables = 0;
@@ -222,7 +236,7 @@ static ht_status check_against(struct decoder *decoder, struct formula_question 
         formula_build(decoder->game, question, decoder->limits, &formula, decoder->error);
     if (status == HT_OK)
         status = formula_variables(&formula.encoding, &variables, decoder->error);
-    if (status == HT_OK && (is_certain || is_answer_to(decoder, &formula.encoding, variables))) {
+    if (status == HT_OK && is_answer_to(decoder, &formula.encoding, variables, match)) {
         decoder->decoded->is_checked = true;
         status = spread(decoder, (size_t)variables + 1, &values);
         if (status == HT_OK)
@@ -233,13 +247,21 @@ static ht_status check_against(struct decoder *decoder, struct formula_question 
             decoder->answer.claim = CLAIM_OPTIMAL;
         decoder->has_formula_value = question.optimize;
         decoder->formula_value = encoding_value_of_cost(&formula.encoding, cost);
-    } else if (status == HT_LIMIT && !is_certain) {
+    } else if (status == HT_LIMIT && match != MATCH_ANY) {
         /* The formula does not fit in memory, but the play can still be checked. */
         status = limits_check(decoder->limits, decoder->error);
     }
     free(values);
     formula_release(&formula);
     return status;
+}
+
+/* Tries the compact formula, and then the plain one. */
+static ht_status check_either(struct decoder *decoder, struct formula_question question,
+                              enum match match) {
+    TRY(check_against(decoder, question, match));
+    question.is_plain = true;
+    return check_against(decoder, question, match);
 }
 
 static ht_status check_formula(struct decoder *decoder, const struct formula_request *asked) {
@@ -250,18 +272,17 @@ static ht_status check_formula(struct decoder *decoder, const struct formula_req
         TRY(formula_choose(decoder->game, asked->format, &format, &question.optimize,
                            decoder->error));
         question.kind = format->kind;
-        return check_against(decoder, question, true);
+        TRY(check_either(decoder, question, MATCH_FINGERPRINT));
+        return check_against(decoder, question, MATCH_ANY);
     }
     if (decoder->truth_count <= decoder->play_end)
         return HT_OK;
     const enum formula_kind named = fingerprint_kind(given_fingerprint(decoder));
     question.kind = named;
-    if (named != FORMULA_LAZY)
-        TRY(check_against(decoder, question, false));
+    for (enum match match = 0; named != FORMULA_LAZY && match < MATCH_ANY; match++)
+        TRY(check_either(decoder, question, match));
     question.kind = decoder->answer.is_linear ? FORMULA_LINEAR : FORMULA_CLAUSES;
-    return question.kind == named || decoder->decoded->is_checked
-               ? HT_OK
-               : check_against(decoder, question, false);
+    return question.kind == named ? HT_OK : check_either(decoder, question, MATCH_SIZE);
 }
 
 /* HT_NO_RESULT if the values are not those of a legal play. */
@@ -346,15 +367,11 @@ ht_status decode_answer(const ht_game *game, const struct formula_request *asked
     ht_error cause = {0};
     struct decoder decoder = {
         game, limits, text->name, {.limits = limits}, .decoded = decoded, .error = &cause};
-    ht_status status = read_answer(text, &decoder.answer, &cause);
+    ht_status status = solver_answer_read(text, &decoder.answer, &cause);
     if (status == HT_OK && decoder.answer.claim >= CLAIM_FEASIBLE) {
         status = judge(&decoder, asked);
     } else if (status == HT_OK) {
-        decoded->answer = decoder.answer.claim == CLAIM_INFEASIBLE ? DECODED_NO : DECODED_UNKNOWN;
-        error_format(&cause, "%s",
-                     decoded->answer == DECODED_NO
-                         ? "the solver says that the formula is unsatisfiable"
-                         : "the solver stopped without an answer");
+        decoded->answer = solver_answer_refusal(&decoder.answer, &cause);
     }
     free(decoder.answer.values.items);
     free(decoder.truths);

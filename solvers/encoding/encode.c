@@ -117,42 +117,97 @@ static ht_status formula_request_for_path(const char *path, FILE *notes,
     return HT_OK;
 }
 
-static ht_status write_formula(const struct formula_format *format, const struct encoding *encoding,
-                               const struct formula_request *request, FILE *target,
-                               ht_error *error) {
-    FILE *stream = request->compression == COMPRESSION_NONE
-                       ? target
-                       : compressing_stream(request->compression, target);
+static ht_status write_file(const struct formula_format *format, const struct formula_file *file,
+                            FILE *target, ht_error *error) {
+    const enum compression compression = file->request->compression;
+    FILE *stream =
+        compression == COMPRESSION_NONE ? target : compressing_stream(compression, target);
     if (!stream)
         return FAIL_NO_MEMORY(error);
-    const ht_status status = format->write(encoding, request->title, stream, error);
+    const ht_status status = format->write(file, stream, error);
     const bool is_closed = stream == target || fclose(stream) == 0;
     TRY(status);
     TRY(stream_flush(target, error));
     return is_closed ? HT_OK : FAIL_NO_MEMORY(error);
 }
 
+static ht_status write_formula(const struct formula_format *format, struct formula_file file,
+                               FILE *stream, ht_error *error) {
+    struct model shuffled = {0};
+    ht_status status =
+        file.request->is_shuffled ? formula_shuffle(&file, format->kind, &shuffled, error) : HT_OK;
+    if (status == HT_OK)
+        status = write_file(format, &file, stream, error);
+    model_release(&shuffled);
+    return status;
+}
+
 ht_status encode_formula(const ht_game *game, const struct formula_request *request,
                          const ht_limits *limits, FILE *stream, ht_error *error) {
     const struct formula_format *format = NULL;
-    struct formula_question question = {.optimize = request->optimize, .keeps_names = true};
+    struct formula_question question = {.optimize = request->optimize,
+                                        .keeps_names = !request->has_no_comments,
+                                        .is_plain = request->is_plain};
     TRY(formula_choose(game, request->format, &format, &question.optimize, error));
     question.kind = format->kind;
     question.bytes_per_term = format->bytes_per_term;
     struct exported_formula formula;
     ht_status status = formula_build(game, question, limits, &formula, error);
     if (status == HT_OK)
-        status = write_formula(format, &formula.encoding, request, stream, error);
+        status = write_formula(format, formula_file_of(&formula.encoding, request), stream, error);
     formula_release(&formula);
     return status;
 }
 
+ht_status encode_numbers(const ht_instance *instance, const struct formula_request *request,
+                         const ht_limits *limits, FILE *stream, ht_error *error) {
+    const struct formula_format *format = formula_format_named(request->format);
+    if (!format || format->objective == OBJECTIVE_ALWAYS)
+        return FAIL(error, HT_BAD_INPUT,
+                    "numbers have no formula in the format '%s', expected cnf, opb, lp or mps (or "
+                    "opb16)",
+                    request->format);
+    if (request->optimize || request->is_plain)
+        return FAIL(error, HT_BAD_INPUT, "found numbers, expected a game for " OPTION("%s"),
+                    request->optimize ? "optimize" : "plain");
+    struct model model = {.limits = limits, .error = error, .keeps_names = true};
+    direct_formula_build(instance, format->kind, &model);
+    const struct formula_file file = {
+        .model = &model, .optimizing = 1, .numbers = instance, .request = request};
+    const ht_status status =
+        model.status == HT_OK ? write_formula(format, file, stream, error) : model.status;
+    model_release(&model);
+    return status;
+}
+
+ht_status formula_request_shuffle(const ht_options *options, struct formula_request *request,
+                                  ht_error *error) {
+    request->is_shuffled = named_text(options, "shuffle") != NULL;
+    return named_seed(options, "shuffle", &request->seed, error);
+}
+
+static ht_status read_request(const ht_options *options, struct formula_request *request,
+                              ht_error *error) {
+    *request = (struct formula_request){.format = named_text(options, "format")};
+    TRY(options_check(options, JOB_ENCODE, error));
+    TRY(named_flag(options, "optimize", &request->optimize, error));
+    TRY(named_flag(options, "plain", &request->is_plain, error));
+    TRY(named_flag(options, "no-comments", &request->has_no_comments, error));
+    TRY(formula_request_shuffle(options, request, error));
+    return formula_request_for_path(named_text(options, "output"), named_stream(options, "notes"),
+                                    request, error);
+}
+
 ht_status ht_encode(const ht_game *game, const ht_options *options, const ht_limits *limits,
                     FILE *stream, ht_error *error) {
-    struct formula_request request = {.format = named_text(options, "format")};
-    TRY(options_check(options, JOB_ENCODE, error));
-    TRY(named_flag(options, "optimize", &request.optimize, error));
-    TRY(formula_request_for_path(named_text(options, "output"), named_stream(options, "notes"),
-                                 &request, error));
+    struct formula_request request;
+    TRY(read_request(options, &request, error));
     return encode_formula(game, &request, limits, stream, error);
+}
+
+ht_status ht_encode_instance(const ht_instance *instance, const ht_options *options,
+                             const ht_limits *limits, FILE *stream, ht_error *error) {
+    struct formula_request request;
+    TRY(read_request(options, &request, error));
+    return encode_numbers(instance, &request, limits, stream, error);
 }

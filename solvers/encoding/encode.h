@@ -1,5 +1,5 @@
-/* Working with outside solvers: a game goes out as a formula, and the solver's answer comes back as
- * a verified certificate. */
+/* Working with outside solvers: a game or some numbers go out as a formula, and the solver's answer
+ * comes back as a verified certificate, or as triples. */
 #ifndef SOLVERS_ENCODING_ENCODE_H
 #define SOLVERS_ENCODING_ENCODE_H
 
@@ -27,12 +27,24 @@ struct formula_request {
     bool optimize; /* an opb, lp or mps formula asks for the best N, as a wcnf always does */
     enum compression compression;
     const char *title; /* if not NULL, lines for the first comment */
+    bool is_plain;
+    bool has_no_comments;
+    bool is_shuffled;
+    uint64_t seed; /* of the shuffle */
 };
 
 bool is_formula_format(const char *format);
 
 ht_status encode_formula(const ht_game *game, const struct formula_request *request,
                          const ht_limits *limits, FILE *stream, ht_error *error);
+
+/* The direct formula, which has no objective and only one form. */
+ht_status encode_numbers(const ht_instance *instance, const struct formula_request *request,
+                         const ht_limits *limits, FILE *stream, ht_error *error);
+
+/* Reads the option `shuffle`, if it is given. */
+ht_status formula_request_shuffle(const ht_options *options, struct formula_request *request,
+                                  ht_error *error);
 
 /* Turns an outside solver's answer to a formula of encode.h into a verified certificate. */
 
@@ -60,5 +72,11 @@ struct decoded {
 ht_status decode_answer(const ht_game *game, const struct formula_request *asked,
                         const struct text *text, const ht_limits *limits, struct decoded *decoded,
                         ht_error *error);
+
+/* The same for an answer to the direct formula. The caller frees *groups, which are NULL but for
+ * DECODED_YES. */
+ht_status decode_triples(const ht_instance *instance, const struct text *text,
+                         const ht_limits *limits, enum decoded_answer *decoded, ht_groups **groups,
+                         ht_error *error);
 
 #endif

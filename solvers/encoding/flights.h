@@ -50,6 +50,7 @@ struct symbolic_board symbolic_of_grid(struct model *model, const struct grid *g
 /* Drops the top rows that are certainly empty. */
 void symbolic_trim(struct symbolic_board *board);
 
+/* In a compact model, only the cells whose variables are new since the last call. */
 void symbolic_name(struct model *model, const struct symbolic_board *board, enum role role,
                    size_t piece);
 

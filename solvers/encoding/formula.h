@@ -1,18 +1,31 @@
-/* The formula that is exported for a game: how it is built, its file formats, and the answers that
+/* The formula that is exported for a game or for numbers: how it is built, its file formats, and the answers that
  * solvers give to it. */
 #ifndef SOLVERS_ENCODING_FORMULA_H
 #define SOLVERS_ENCODING_FORMULA_H
 
 #include "base/text.h"
+#include "solvers/encoding/encode.h"
 #include "solvers/encoding/encoding.h"
 
 #include <stdio.h>
 
 /* The file formats of a formula. */
 
-/* `title` has lines for the first comment, or is NULL. */
-typedef ht_status formula_writer(const struct encoding *encoding, const char *title, FILE *stream,
-                                 ht_error *error);
+/* What a writer is given. */
+struct formula_file {
+    const struct model *model;
+    literal optimizing;              /* the variable that is true just if there is an objective */
+    const struct encoding *encoding; /* of a game; or NULL */
+    const ht_instance *numbers;      /* of a direct formula; or NULL */
+    const struct formula_request *request;
+};
+
+static inline struct formula_file formula_file_of(const struct encoding *encoding,
+                                                  const struct formula_request *request) {
+    return (struct formula_file){&encoding->model, VARIABLE_OPTIMIZES, encoding, NULL, request};
+}
+
+typedef ht_status formula_writer(const struct formula_file *file, FILE *stream, ht_error *error);
 
 formula_writer write_cnf;
 formula_writer write_wcnf;
@@ -45,6 +58,15 @@ struct exported_formula {
 ht_status formula_build(const ht_game *game, struct formula_question question,
                         const ht_limits *limits, struct exported_formula *formula, ht_error *error);
 void formula_release(struct exported_formula *formula);
+
+/* The direct formula of 3-Partition. Its first variables are the triples, and name i is that of
+ * variable i + 1. Any failure is left in the model, which must keep names. */
+void direct_formula_build(const ht_instance *instance, enum formula_kind kind, struct model *model);
+
+/* Makes `shuffled`, a zeroed model, from the file's, and points the file to it. Release it even
+ * after a failure. */
+ht_status formula_shuffle(struct formula_file *file, enum formula_kind kind, struct model *shuffled,
+                          ht_error *error);
 
 /* What a SAT, MaxSAT, pseudo-Boolean or MIP solver answered, before any of it is believed. */
 
@@ -81,5 +103,14 @@ ht_status solver_answer_spread(const struct solver_answer *answer, const char *n
 ht_status read_linear_answer(struct scanner *scanner, struct solver_answer *answer, bool *is_read);
 
 ht_status read_dimacs_answer(struct scanner *scanner, struct solver_answer *answer);
+
+/* Reads a text of either kind. */
+ht_status solver_answer_read(const struct text *text, struct solver_answer *answer, ht_error *error);
+
+/* If the answer is to a shuffled formula, makes it one to the formula that was shuffled. */
+ht_status solver_answer_unshuffle(struct solver_answer *answer, const char *name, ht_error *error);
+
+/* For an answer that has no values. Says why in `error`. */
+enum decoded_answer solver_answer_refusal(const struct solver_answer *answer, ht_error *error);
 
 #endif

@@ -44,6 +44,7 @@ enum role {
     ROLE_GONE,
     ROLE_LATER,
     ROLE_HELD,
+    ROLE_TRIPLE, /* the only one in a formula of numbers, and in no other */
     ROLES
 };
 
@@ -72,6 +73,7 @@ struct model {
     ht_status status;
     bool contradictory; /* a constraint was false on constants alone */
     int32_t variables;
+    int32_t named_variables; /* for its maker: no name is wanted for any up to this one */
     size_t constraints;
     literal_list store;
     literal_list choices; /* ascending */

@@ -1,5 +1,6 @@
 /* Writes a formula in each of its file formats, with comments that name its variables. */
 #include "base/output.h"
+#include "game/instance.h"
 #include "solvers/encoding/encoding.h"
 #include "solvers/encoding/formula.h"
 #include "solvers/encoding/model.h"
@@ -24,14 +25,15 @@ static const struct {
     [ROLE_GONE] = {"gone", "t,r", "row r has vanished when piece t enters"},
     [ROLE_LATER] = {"later", "t", "under hold, it is the later of the two that may be played"},
     [ROLE_HELD] = {"held", "t", "the earlier is of the kind after the name, as a place then is"},
+    [ROLE_TRIPLE] = {"triple", "i,j,k", "the numbers at these positions are one of the triples"},
 };
 
 /* Call it for each line or so of a long file. Now and then it checks the limits and the stream. */
-static ht_status writer_poll(const struct encoding *encoding, size_t line, FILE *stream,
+static ht_status writer_poll(const struct formula_file *file, size_t line, FILE *stream,
                              ht_error *error) {
     if (line % POLL_INTERVAL != 0)
         return HT_OK;
-    TRY(limits_check(encoding->model.limits, error));
+    TRY(limits_check(file->model->limits, error));
     return stream_check(stream, error);
 }
 
@@ -49,31 +51,52 @@ static void write_question(const struct encoding *encoding, const char *mark, FI
     else if (encoding->question.optimize)
         fprintf(stream, "\n%s best %s = %zu - least cost", mark, goal_names[game->goal],
                 encoding->model.rewards.count);
-    fprintf(stream, "\n%s encoded %s\n", mark, encoding->by_tiles ? "by tiles" : "by steps");
+    fprintf(stream, "\n%s encoded %s\n%s the %s\n", mark,
+            encoding->by_tiles ? "by tiles" : "by steps", mark,
+            encoding->model.is_compact ? "compact formula, which names a cell only when its variable is new" : "plain formula");
+}
+
+static bool has_objective(const struct formula_file *file) {
+    return file->encoding && file->encoding->question.optimize;
+}
+
+static void write_meanings(const struct formula_file *file, const char *mark, FILE *stream) {
+    if (file->encoding)
+        write_question(file->encoding, mark, stream);
+    else
+        gmp_fprintf(stream, "%s 3-Partition of %zu numbers, target %Zd\n", mark,
+                    file->numbers->count, file->numbers->target);
+    if (file->request->is_shuffled)
+        fprintf(stream, "%s shuffled with the seed %" PRIu64 "\n", mark, file->request->seed);
+    fprintf(stream, "%s %s The names mean:\n", mark,
+            file->encoding ? "Pieces count from 1, and (0, 0) is the bottom left cell."
+                           : "Positions count from 1.");
+    for (size_t i = 0; i < ROLES; i++)
+        if ((i == ROLE_TRIPLE) == !file->encoding)
+            fprintf(stream, "%s   %s(%s): %s\n", mark, roles[i].name, roles[i].indices,
+                    roles[i].meaning);
 }
 
 /* What the formula asks, and its variables' names. Each line starts with `mark`, and each
  * variable's number with `letter`. */
-static ht_status write_legend(const struct encoding *encoding, const char *title, const char *mark,
-                              const char *letter, FILE *stream, ht_error *error) {
+static ht_status write_legend(const struct formula_file *file, const char *mark, const char *letter,
+                              FILE *stream, ht_error *error) {
+    if (file->request->has_no_comments)
+        return HT_OK;
     fprintf(stream, "%s hardtris formula 1\n", mark);
-    while (title && *title) {
+    for (const char *title = file->request->title; title && *title;) {
         const size_t length = strcspn(title, "\r\n");
         fprintf(stream, "%s %.*s\n", mark, (int)length, title);
         title += length + (title[length] != '\0');
     }
-    write_question(encoding, mark, stream);
-    fprintf(stream, "%s Pieces count from 1, and (0, 0) is the bottom left cell. The names mean:\n",
-            mark);
-    for (size_t i = 0; i < ROLES; i++)
-        fprintf(stream, "%s   %s(%s): %s\n", mark, roles[i].name, roles[i].indices,
-                roles[i].meaning);
+    write_meanings(file, mark, stream);
     fprintf(stream, "%s A variable may have several names, and one with none is auxiliary.\n",
             mark);
-    fprintf(stream, "%s var %s%d optimizing\n", mark, letter, VARIABLE_OPTIMIZES);
-    for (size_t i = 0; i < encoding->model.names.count; i++) {
-        const struct variable_name *name = &encoding->model.names.items[i];
-        TRY(writer_poll(encoding, i, stream, error));
+    if (file->encoding)
+        fprintf(stream, "%s var %s%d optimizing\n", mark, letter, file->optimizing);
+    for (size_t i = 0; i < file->model->names.count; i++) {
+        const struct variable_name *name = &file->model->names.items[i];
+        TRY(writer_poll(file, i, stream, error));
         fprintf(stream, "%s var %s%d %s%s", mark, letter, abs(name->named),
                 name->named < 0 ? "not " : "", roles[name->role].name);
         if (name->kind)
@@ -113,56 +136,53 @@ static void print_literal(void *context, literal term) {
     print_number(printer->stream, term, term != 0 ? ' ' : '\n');
 }
 
-static ht_status write_clauses(const struct encoding *encoding, const char *prefix, FILE *stream,
+static ht_status write_clauses(const struct formula_file *file, const char *prefix, FILE *stream,
                                ht_error *error) {
     struct clause_printer printer = {stream, prefix, false};
     struct clause_sink sink = {.add = print_literal, .context = &printer};
-    TRY(clauses_send(&encoding->model, &sink, error));
+    TRY(clauses_send(file->model, &sink, error));
     return stream_check(stream, error);
 }
 
-ht_status write_cnf(const struct encoding *encoding, const char *title, FILE *stream,
-                    ht_error *error) {
+ht_status write_cnf(const struct formula_file *file, FILE *stream, ht_error *error) {
     struct clause_sink size = {0};
-    TRY(clauses_send(&encoding->model, &size, error));
-    TRY(write_legend(encoding, title, "c", "", stream, error));
+    TRY(clauses_send(file->model, &size, error));
+    TRY(write_legend(file, "c", "", stream, error));
     fprintf(stream, "p cnf %d %zu\n", size.variables, size.clauses);
-    return write_clauses(encoding, "", stream, error);
+    return write_clauses(file, "", stream, error);
 }
 
 /* Some solvers refuse a formula with no soft clause. */
-static size_t soft_clauses(const struct encoding *encoding) {
-    return encoding->model.rewards.count > 0 ? encoding->model.rewards.count : 1;
+static size_t soft_clauses(const struct formula_file *file) {
+    return file->model->rewards.count > 0 ? file->model->rewards.count : 1;
 }
 
-static ht_status write_weighted(const struct encoding *encoding, const char *hard, FILE *stream,
+static ht_status write_weighted(const struct formula_file *file, const char *hard, FILE *stream,
                                 ht_error *error) {
-    const literal_list *rewards = &encoding->model.rewards;
-    const literal always = encoding->question.optimize ? VARIABLE_OPTIMIZES : -VARIABLE_OPTIMIZES;
-    TRY(write_clauses(encoding, hard, stream, error));
-    for (size_t i = 0; i < soft_clauses(encoding); i++) {
+    const literal_list *rewards = &file->model->rewards;
+    const literal always = has_objective(file) ? file->optimizing : -file->optimizing;
+    TRY(write_clauses(file, hard, stream, error));
+    for (size_t i = 0; i < soft_clauses(file); i++) {
         const literal reward = i < rewards->count ? rewards->items[i] : ALWAYS;
         fprintf(stream, "1 %d 0\n", reward == ALWAYS ? always : reward == NEVER ? -always : reward);
     }
     return stream_check(stream, error);
 }
 
-ht_status write_wcnf(const struct encoding *encoding, const char *title, FILE *stream,
-                     ht_error *error) {
-    const size_t soft = soft_clauses(encoding);
+ht_status write_wcnf(const struct formula_file *file, FILE *stream, ht_error *error) {
+    const size_t soft = soft_clauses(file);
     char hard[24];
     snprintf(hard, sizeof hard, "%zu ", soft + 1);
     struct clause_sink size = {0};
-    TRY(clauses_send(&encoding->model, &size, error));
-    TRY(write_legend(encoding, title, "c", "", stream, error));
+    TRY(clauses_send(file->model, &size, error));
+    TRY(write_legend(file, "c", "", stream, error));
     fprintf(stream, "p wcnf %d %zu %zu\n", size.variables, size.clauses + soft, soft + 1);
-    return write_weighted(encoding, hard, stream, error);
+    return write_weighted(file, hard, stream, error);
 }
 
-ht_status write_wcnf22(const struct encoding *encoding, const char *title, FILE *stream,
-                       ht_error *error) {
-    TRY(write_legend(encoding, title, "c", "", stream, error));
-    return write_weighted(encoding, "h ", stream, error);
+ht_status write_wcnf22(const struct formula_file *file, FILE *stream, ht_error *error) {
+    TRY(write_legend(file, "c", "", stream, error));
+    return write_weighted(file, "h ", stream, error);
 }
 
 /* OPB, CPLEX LP and MPS. GLPK's writers are not used: they write no comments, and cannot be
@@ -171,12 +191,13 @@ ht_status write_wcnf22(const struct encoding *encoding, const char *title, FILE 
 enum { TERMS_IN_A_LINE = 8 };
 
 /* The cost of each variable. A reward that is missed costs 1. Neither format has a constant that
- * all solvers read alike, so it goes on VARIABLE_OPTIMIZES, which is 1 if there are rewards. */
-static int32_t *costs_of(const struct model *model) {
+ * all solvers read alike, so it goes on the variable `optimizing`, which is 1 if there are rewards. */
+static int32_t *costs_of(const struct formula_file *file) {
+    const struct model *model = file->model;
     int32_t *costs = array_new((size_t)model->variables + 1, sizeof *costs);
     for (size_t i = 0; costs && i < model->rewards.count; i++) {
         const literal reward = model->rewards.items[i];
-        costs[VARIABLE_OPTIMIZES] += reward == NEVER || (reward > 0 && reward != ALWAYS);
+        costs[file->optimizing] += reward == NEVER || (reward > 0 && reward != ALWAYS);
         if (!is_constant(reward))
             costs[abs(reward)] += reward > 0 ? -1 : 1;
     }
@@ -188,13 +209,12 @@ static int32_t *costs_of(const struct model *model) {
 static bool *integers_of(const struct model *model) {
     bool *is_integer = array_new((size_t)model->variables + 2, sizeof *is_integer);
     for (size_t i = 0; is_integer && i <= model->choices.count; i++)
-        is_integer[i < model->choices.count ? model->choices.items[i] : VARIABLE_OPTIMIZES] = true;
+        is_integer[i < model->choices.count ? model->choices.items[i] : 1] = true;
     return is_integer;
 }
 
 struct linear_writer {
-    const struct encoding *encoding;
-    const char *title;
+    const struct formula_file *file;
     FILE *stream;
     ht_error *error;
     int32_t *costs;
@@ -210,12 +230,12 @@ struct linear_writer {
 typedef void row_visitor(struct linear_writer *writer, size_t number);
 
 static ht_status poll(const struct linear_writer *writer, size_t line) {
-    return writer_poll(writer->encoding, line, writer->stream, writer->error);
+    return writer_poll(writer->file, line, writer->stream, writer->error);
 }
 
 static ht_status for_each_row(struct linear_writer *writer, row_visitor *visit) {
     struct constraint constraint;
-    for (size_t cursor = 0, number = 1; model_next(&writer->encoding->model, &cursor, &constraint);
+    for (size_t cursor = 0, number = 1; model_next(writer->file->model, &cursor, &constraint);
          number++) {
         TRY(poll(writer, number));
         if (!linear_row_set(&writer->row, &constraint))
@@ -256,9 +276,9 @@ static uint64_t opb_row_weight(const struct linear_row *row) {
 /* The competition's first line also counts the equations, and gives as `intsize` the bits that the
  * greatest weight of a row or of the objective takes. */
 static ht_status write_opb_header(struct linear_writer *writer) {
-    const struct model *model = &writer->encoding->model;
+    const struct model *model = writer->file->model;
     uint64_t weight = 0;
-    for (int32_t i = 1; writer->encoding->question.optimize && i <= model->variables; i++)
+    for (int32_t i = 1; has_objective(writer->file) && i <= model->variables; i++)
         weight += (uint64_t)abs(writer->costs[i]);
     int bits = bits_of(weight);
     size_t equations = 0;
@@ -284,12 +304,12 @@ static ht_status write_opb_header(struct linear_writer *writer) {
 }
 
 static ht_status write_opb_body(struct linear_writer *writer) {
-    const struct model *model = &writer->encoding->model;
-    TRY(write_legend(writer->encoding, writer->title, "*", "x", writer->stream, writer->error));
-    if (writer->encoding->question.optimize) {
+    const struct model *model = writer->file->model;
+    TRY(write_legend(writer->file, "*", "x", writer->stream, writer->error));
+    if (has_objective(writer->file)) {
         fputs("min:", writer->stream);
         for (int32_t i = 1; i <= model->variables; i++)
-            if (writer->costs[i] != 0 || i == VARIABLE_OPTIMIZES)
+            if (writer->costs[i] != 0 || i == writer->file->optimizing)
                 fprintf(writer->stream, " %+d x%d", writer->costs[i], i);
         fputs(" ;\n", writer->stream);
     }
@@ -303,7 +323,7 @@ static ht_status write_opb_sections(struct linear_writer *writer) {
 
 /* With the first line of the competition of 2016. clasp 3.3 refuses any other. */
 static ht_status write_opb16_sections(struct linear_writer *writer) {
-    const struct model *model = &writer->encoding->model;
+    const struct model *model = writer->file->model;
     fprintf(writer->stream, "* #variable= %d #constraint= %zu\n", model->variables,
             model->constraints);
     return write_opb_body(writer);
@@ -326,8 +346,8 @@ static void write_lp_row(struct linear_writer *writer, size_t number) {
 }
 
 static ht_status write_lp_sections(struct linear_writer *writer) {
-    const int32_t variables = writer->encoding->model.variables;
-    TRY(write_legend(writer->encoding, writer->title, "\\", "x", writer->stream, writer->error));
+    const int32_t variables = writer->file->model->variables;
+    TRY(write_legend(writer->file, "\\", "x", writer->stream, writer->error));
     /* Every variable is listed in order, since some solvers report them by first appearance. */
     fputs("Minimize\n cost:", writer->stream);
     for (int32_t i = 1; i <= variables; i++) {
@@ -378,7 +398,7 @@ static void write_mps_marker(const struct linear_writer *writer, int32_t next) {
 }
 
 static ht_status write_mps_columns(struct linear_writer *writer) {
-    const int32_t variables = writer->encoding->model.variables;
+    const int32_t variables = writer->file->model->variables;
     for (int32_t i = 1; i <= variables; i++)
         writer->column_ends[i + 1] += writer->column_ends[i];
     writer->column_entries =
@@ -402,7 +422,7 @@ static ht_status write_mps_columns(struct linear_writer *writer) {
 
 /* Both fixed and free MPS, while names have at most 8 characters, and free MPS after that. */
 static ht_status write_mps_sections(struct linear_writer *writer) {
-    const struct model *model = &writer->encoding->model;
+    const struct model *model = writer->file->model;
     TRY(limits_check_size(model->limits,
                           model->side_bytes + (double)(model->store.count * sizeof(literal)) +
                               model->counted_terms * sizeof(struct column_entry),
@@ -410,7 +430,7 @@ static ht_status write_mps_sections(struct linear_writer *writer) {
     writer->column_ends = array_new((size_t)model->variables + 2, sizeof *writer->column_ends);
     if (!writer->column_ends)
         return FAIL_NO_MEMORY(writer->error);
-    TRY(write_legend(writer->encoding, writer->title, "*", "x", writer->stream, writer->error));
+    TRY(write_legend(writer->file, "*", "x", writer->stream, writer->error));
     fputs("NAME          hardtris\nROWS\n N  cost\n", writer->stream);
     TRY(for_each_row(writer, write_mps_row));
     TRY(write_mps_columns(writer));
@@ -425,15 +445,14 @@ static ht_status write_mps_sections(struct linear_writer *writer) {
     return HT_OK;
 }
 
-static ht_status write_linear(const struct encoding *encoding, const char *title,
+static ht_status write_linear(const struct formula_file *file,
                               ht_status (*write_sections)(struct linear_writer *), FILE *stream,
                               ht_error *error) {
-    struct linear_writer writer = {.encoding = encoding,
-                                   .title = title,
+    struct linear_writer writer = {.file = file,
                                    .stream = stream,
                                    .error = error,
-                                   .costs = costs_of(&encoding->model),
-                                   .is_integer = integers_of(&encoding->model)};
+                                   .costs = costs_of(file),
+                                   .is_integer = integers_of(file->model)};
     const ht_status status =
         writer.costs && writer.is_integer ? write_sections(&writer) : FAIL_NO_MEMORY(error);
     free(writer.costs);
@@ -444,22 +463,18 @@ static ht_status write_linear(const struct encoding *encoding, const char *title
     return status == HT_OK ? stream_check(stream, error) : status;
 }
 
-ht_status write_opb(const struct encoding *encoding, const char *title, FILE *stream,
-                    ht_error *error) {
-    return write_linear(encoding, title, write_opb_sections, stream, error);
+ht_status write_opb(const struct formula_file *file, FILE *stream, ht_error *error) {
+    return write_linear(file, write_opb_sections, stream, error);
 }
 
-ht_status write_opb16(const struct encoding *encoding, const char *title, FILE *stream,
-                      ht_error *error) {
-    return write_linear(encoding, title, write_opb16_sections, stream, error);
+ht_status write_opb16(const struct formula_file *file, FILE *stream, ht_error *error) {
+    return write_linear(file, write_opb16_sections, stream, error);
 }
 
-ht_status write_lp(const struct encoding *encoding, const char *title, FILE *stream,
-                   ht_error *error) {
-    return write_linear(encoding, title, write_lp_sections, stream, error);
+ht_status write_lp(const struct formula_file *file, FILE *stream, ht_error *error) {
+    return write_linear(file, write_lp_sections, stream, error);
 }
 
-ht_status write_mps(const struct encoding *encoding, const char *title, FILE *stream,
-                    ht_error *error) {
-    return write_linear(encoding, title, write_mps_sections, stream, error);
+ht_status write_mps(const struct formula_file *file, FILE *stream, ht_error *error) {
+    return write_linear(file, write_mps_sections, stream, error);
 }

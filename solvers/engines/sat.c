@@ -151,8 +151,10 @@ static ht_status decide_with_proof(const struct engine_task *task, int64_t numbe
         .number = number, .kind = FORMULA_CLAUSES, .keeps_names = true};
     struct encoding encoding;
     ht_status status = encoding_build(task->game, &question, task->limits, &encoding, error);
+    const struct formula_request request = {0};
+    const struct formula_file file = formula_file_of(&encoding, &request);
     if (status == HT_OK && task->proof_formula)
-        status = write_cnf(&encoding, NULL, task->proof_formula, error);
+        status = write_cnf(&file, task->proof_formula, error);
     if (status == HT_OK)
         status = solve_encoding(&encoding, task->sat_solver, task->proof, play, error);
     encoding_release(&encoding);

@@ -22,10 +22,15 @@ const struct job_option job_options[] = {
     {FOR(JOB_BUILD_GAME), {"most-pieces", "LINE", NULL, NULL}},
     {FOR(JOB_BUILD_GAME), {"meta", "LINE", NULL, NULL}},
 
+    {FOR(JOB_GENERATE),
+     {"family", "NAME", "a hard one, with a witness: threshold, parity or pigeonhole",
+      "threshold parity pigeonhole"}},
     {FOR(JOB_GENERATE), {"triples", "S", "how many triples: the instance has 3S numbers", NULL}},
     {FOR(JOB_GENERATE), {"target", "T", "the sum of each triple, of any size", NULL}},
-    {FOR(JOB_GENERATE), {"answer", "yes|no", "whether the numbers split (default yes)", "yes no"}},
+    {FOR(JOB_GENERATE), {"answer", "yes|no", "whether the numbers split (default: yes, or the family's)", "yes no"}},
     {FOR(JOB_GENERATE), {"seed", "N", "seed of the random choices (default 1)", NULL}},
+    {FOR(JOB_GENERATE) | FOR(JOB_REDUCE),
+     {"no-witness", NULL, "leave the witness of the answer out of the file", NULL}},
 
     {FOR(JOB_CHOOSE_CONSTRUCTION),
      {"construction", "NAME", "dhl (default), another built-in one, or a file",
@@ -80,6 +85,9 @@ const struct job_option job_options[] = {
       "cnf wcnf wcnf22 opb opb16 lp mps"}},
     {FOR(JOB_ENCODE),
      {"optimize", NULL, "make an opb, lp or mps formula ask for the best N, as wcnf does", NULL}},
+    {FOR(JOB_ENCODE), {"no-comments", NULL, "leave out all that a solver does not need", NULL}},
+    {FOR(JOB_ENCODE), {"shuffle", "SEED", "permute the variables and the clauses or rows", NULL}},
+    {FOR(JOB_ENCODE), {"plain", NULL, "the larger formula of a game, with fewer shortcuts", NULL}},
     {FOR(JOB_ENCODE), {"output", "FILE", NULL, NULL}},
 
     {FOR(JOB_RENDER),
@@ -287,14 +295,14 @@ ht_status named_integer(const ht_options *options, const char *name, int64_t low
                            name, text, low, high);
 }
 
-ht_status named_seed(const ht_options *options, uint64_t *seed, ht_error *error) {
+ht_status named_seed(const ht_options *options, const char *name, uint64_t *seed, ht_error *error) {
     mpz_t big;
     mpz_init_set_ui(big, 1);
-    ht_status status = named_big(options, "seed", big, error);
+    ht_status status = named_big(options, name, big, error);
     if (status == HT_OK && !mpz_fits_ulong_p(big))
         status = FAIL(error, HT_BAD_INPUT,
-                      OPTION("seed") " is '%.80s', expected a whole number below 2^64",
-                      named_text(options, "seed"));
+                      OPTION("%s") " is '%.80s', expected a whole number below 2^64", name,
+                      named_text(options, name));
     *seed = mpz_get_ui(big);
     mpz_clear(big);
     return status;

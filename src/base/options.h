@@ -92,7 +92,7 @@ ht_status named_flag(const ht_options *options, const char *name, bool *value, h
 ht_status named_big(const ht_options *options, const char *name, mpz_ptr value, ht_error *error);
 ht_status named_integer(const ht_options *options, const char *name, int64_t low, int64_t high,
                         int64_t *value, ht_error *error);
-ht_status named_seed(const ht_options *options, uint64_t *seed, ht_error *error);
+ht_status named_seed(const ht_options *options, const char *name, uint64_t *seed, ht_error *error);
 ht_status named_seconds(const ht_options *options, const char *name, double *value,
                         ht_error *error);
 

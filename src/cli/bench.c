@@ -522,8 +522,9 @@ const struct command bench_command = {
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .summary = "run solvers on games with known answers, and check every answer",
-    .details = "SUITE is smoke, ci, hard, formulas, formulas-quick, a manifest, or a folder of\n"
-               ".game files. COMMAND is run without a shell. It names its input as {game}, {cnf},\n"
+    .details = "SUITE is smoke, ci, hard, formulas, formulas-quick, reductions, reductions-quick,\n"
+               "a manifest, or a folder of .game files.\n"
+               "COMMAND is run without a shell. It names its input as {game}, {cnf},\n"
                "{wcnf}, {wcnf22}, {opb}, {lp} or {mps}, and answers on standard output, or in the\n"
                "file {out}. With {proof}, a no needs a proof in that file. {seconds} and\n"
                "{megabytes} are the limits, and {hardtris} is this program.\n"

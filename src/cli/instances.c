@@ -17,8 +17,10 @@ static ht_status write_planted(const struct invocation *call, const ht_instance 
 }
 
 static ht_status run_gen(struct invocation *call) {
-    if (!option_flag(call, "triples") || !option_flag(call, "target"))
-        return USAGE_ERROR(call, "expected both --triples S and --target T");
+    if (!option_flag(call, "triples") || 
+        !(option_flag(call, "target") || option_flag(call, "family")))
+        return USAGE_ERROR(call, "expected both --triples S and --target T, or --triples S and "
+                                 "--family NAME");
     ht_instance *instance = NULL;
     ht_groups *groups = NULL;
     TRY(ht_instance_generate(&call->passed[JOB_GENERATE], call->limits, &instance, &groups,
@@ -46,8 +48,14 @@ const struct command gen_command = {
     .details = "Writes a 3-Partition instance with T/4 < a < T/2 for every number. A yes has\n"
                "triples planted in it. A no is proved, by exact search or by counting, has\n"
                "the right sum, and has every number in some triple where that can be. A request\n"
-               "that cannot be met says why and exits 2.",
-    .example = "hardtris gen --triples 4 --target 40 --answer no --seed 7 -o no.3p",
+               "that cannot be met says why and exits 2.\n\n"
+               "A family picks T unless it is given, grows hard with S, and writes a witness\n"
+               "of the answer, which every command that reads the numbers checks.\n\n"
+               "  threshold   a yes, hidden among just enough other triples\n"
+               "  parity      a no, by a count modulo 2\n"
+               "  pigeonhole  a no, with S + 1 numbers above T/2; for small, hard games",
+    .example = "hardtris gen --triples 4 --target 40 --answer no --seed 7 -o no.3p\n"
+               "hardtris gen --family parity --triples 100 -o hard.3p",
     .jobs = FOR(JOB_GENERATE),
     .options = gen_options,
     .run = run_gen,
@@ -70,6 +78,9 @@ static ht_status report(struct invocation *call, const ht_instance *instance,
                                    unknown ? ht_error_message(call->error) : NULL);
         return json_write_line(call->out, report, call->error);
     }
+    if (!unknown && instance->witness.kind != WITNESS_NONE)
+        fprintf(call->out, "c by the file's witness (%s), which was checked\n",
+                witness_names[instance->witness.kind]);
     if (unknown)
         fprintf(call->out, "c %s\ns UNKNOWN\n", ht_error_message(call->error));
     else

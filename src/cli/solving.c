@@ -1,7 +1,6 @@
-/* The commands that decide a game, count its plays, or write it as a formula. */
+/* The commands that decide a game, or count its plays. */
 #include "cli/command.h"
 
-#include <hardtris/encode.h>
 #include <hardtris/solve.h>
 #include <jansson.h>
 #include <stdlib.h>
@@ -220,31 +219,4 @@ const struct command count_command = {
     .jobs = FOR(JOB_COUNT_PLAYS),
     .options = count_options,
     .run = run_count,
-};
-
-/* hardtris encode */
-
-static ht_status encode(struct invocation *call, const ht_game *game, const ht_certificate *none) {
-    (void)none;
-    return ht_encode(game, &call->passed[JOB_ENCODE], call->limits, call->out, call->error);
-}
-
-static ht_status run_encode(struct invocation *call) {
-    return with_inputs(call, encode);
-}
-
-const struct command encode_command = {
-    .name = "encode",
-    .operands = "GAME",
-    .least_operands = 1,
-    .most_operands = 1,
-    .summary = "write a game as a formula for a SAT, MaxSAT or ILP solver",
-    .details = "Writes a complete formula, with comments that name its variables. A cnf, opb, lp\n"
-               "or mps formula has a solution exactly when the game can be won. A wcnf or wcnf22\n"
-               "formula asks for the best N of the goal. A file that ends in .gz or .xz is\n"
-               "compressed. 'hardtris decode' reads the solver's answer. Exits 3 if the formula\n"
-               "would not fit the memory limit.",
-    .example = "hardtris encode a.game --format cnf -o a.cnf",
-    .jobs = FOR(JOB_ENCODE),
-    .run = run_encode,
 };

@@ -6,6 +6,7 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "game/certificate.h"
+#include "game/game.h"
 #include "game/instance.h"
 #include "game/repeat.h"
 #include "rules/rules.h"
@@ -61,6 +62,15 @@ ht_status certificate_write_values(const ht_certificate *certificate, FILE *stre
 
 /* Reads from the scanner to the end of its text. */
 ht_status instance_scan(struct scanner *scanner, bool unary, ht_instance **instance);
+
+/* Reads the rest of a line, such as `parity 1 4 7`, and gives the instance that witness if it holds.
+ */
+ht_status witness_scan(struct scanner *scanner, const ht_limits *limits, ht_instance *instance);
+
+/* Reads a file that may hold a game or numbers, and sets one of the two. The options are those of
+ * ht_instance_read. */
+ht_status game_or_numbers_read(const char *path, const ht_options *options, const ht_limits *limits,
+                               ht_game **game, ht_instance **instance, ht_error *error);
 
 /* Accepts only triples, of the target's sum unless `any_sums`, and the output of `partition` too.
  * It may change the text. The caller frees *groups. */

@@ -1,4 +1,4 @@
-/* The files of 3-Partition: an instance, in a .3p file or any list, and its groups. */
+/* The files of 3-Partition: an instance, in a .3p file or any list, its witness, and its groups. */
 #include "formats/formats.h"
 
 #include "base/options.h"
@@ -10,6 +10,82 @@
 #include <string.h>
 
 enum { MOST_NOTED_HEADINGS = 10 };
+
+static void skip_separators(struct scanner *scanner) {
+    do
+        scanner_skip_spaces(scanner);
+    while (scanner_take(scanner, ',') || scanner_take(scanner, ';'));
+}
+
+/* A witness: its kind, and the positions of the numbers that it names. */
+
+static ht_status read_witness(struct scanner *scanner, const ht_limits *limits,
+                              const ht_instance *instance, struct instance_witness *witness) {
+    scanner_skip_spaces(scanner);
+    const struct position start = scanner->position;
+    for (enum witness_kind kind = WITNESS_TRIPLES; !witness->kind && kind < WITNESS_KINDS; kind++)
+        if (scanner_take_word(scanner, witness_names[kind]))
+            witness->kind = kind;
+    if (witness->kind == WITNESS_NONE)
+        return SCANNER_EXPECTED(scanner, "a kind of witness: triples, parity or pigeonhole");
+    for (skip_separators(scanner); !scanner_at_line_end(scanner); skip_separators(scanner)) {
+        int64_t position = 0;
+        if (witness->count == instance->count)
+            return SCANNER_EXPECTED(scanner, "the end of the witness, which names every number");
+        TRY(scanner_integer(scanner, "a position in the witness", 1, (int64_t)instance->count,
+                            &position));
+        witness->indices[witness->count++] = (size_t)position - 1;
+    }
+    ht_error cause;
+    const ht_status status = instance_check_witness(instance, witness, limits, &cause);
+    if (status == HT_NO_RESULT)
+        return SCANNER_FAIL(scanner, start, "the witness does not hold for these numbers: %s",
+                            cause.message);
+    return status == HT_OK ? HT_OK : FAIL(scanner->error, status, "%s", cause.message);
+}
+
+ht_status witness_scan(struct scanner *scanner, const ht_limits *limits, ht_instance *instance) {
+    struct instance_witness witness = {.indices = array_new(instance->count, sizeof(size_t))};
+    const ht_status status = witness.indices ? read_witness(scanner, limits, instance, &witness)
+                                             : FAIL_NO_MEMORY(scanner->error);
+    free(status == HT_OK ? instance->witness.indices : witness.indices);
+    if (status == HT_OK)
+        instance->witness = witness;
+    return status;
+}
+
+ht_status ht_instance_set_witness(ht_instance *instance, const char *text, const ht_limits *limits,
+                                  ht_error *error) {
+    if (text && strchr(text, '\n'))
+        return FAIL(error, HT_BAD_INPUT, "found a witness of several lines, expected one");
+    if (text)
+        return witness_scan(&(struct scanner){text, {1, 1}, "witness", error}, limits, instance);
+    free(instance->witness.indices);
+    instance->witness = (struct instance_witness){0};
+    return HT_OK;
+}
+
+static void write_witness(const struct instance_witness *witness, FILE *stream) {
+    fputs(witness->kind == WITNESS_NONE ? "" : witness_names[witness->kind], stream);
+    for (size_t i = 0; i < witness->count; i++)
+        fprintf(stream, " %zu", witness->indices[i] + 1);
+}
+
+char *ht_instance_witness(const ht_instance *instance) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        return NULL;
+    write_witness(&instance->witness, stream);
+    const bool is_written = !ferror(stream);
+    if (fclose(stream) == 0 && is_written)
+        return text;
+    free(text);
+    return NULL;
+}
+
+/* An instance. */
 
 /* Sets the target from the sum, unless it `has_target`. */
 static ht_status check_sum(ht_instance *instance, bool has_target, ht_error *error) {
@@ -95,6 +171,12 @@ static ht_status scan(struct scanner *scanner, struct number_list list, FILE *no
     ht_status status = list_read(&list);
     if (status == HT_OK)
         status = make_instance(&list, list.words.items[list.words.count - 1].position, instance);
+    if (status == HT_OK && list.witness.at)
+        status = witness_scan(&list.witness, list.limits, *instance);
+    if (status != HT_OK) {
+        ht_instance_free(*instance);
+        *instance = NULL;
+    }
     if (status == HT_OK && notes)
         write_notes(&list, notes);
     for (size_t i = 0; i < list.numbers.count; i++)
@@ -109,8 +191,22 @@ ht_status instance_scan(struct scanner *scanner, bool unary, ht_instance **insta
     return scan(scanner, (struct number_list){.unary = unary}, NULL, instance);
 }
 
-ht_status ht_instance_read(const char *path, const ht_options *options, const ht_limits *limits,
-                           ht_instance **instance, ht_error *error) {
+/* A damaged game should get the messages of a game, so any sign of one counts. */
+static bool looks_like_game(struct scanner scanner) {
+    scanner_skip_blank(&scanner);
+    if (scanner_take_word(&scanner, "hardtris")) {
+        scanner_skip_spaces(&scanner);
+        return !scanner_at_word(&scanner, "3partition");
+    }
+    bool has_sign = !*scanner.at;
+    for (; *scanner.at && !has_sign; scanner_skip_line(&scanner), scanner_skip_blank(&scanner))
+        has_sign = scanner_take_word(&scanner, "board") && scanner_at_line_end(&scanner);
+    return has_sign;
+}
+
+/* With no `game`, it reads only numbers. */
+ht_status game_or_numbers_read(const char *path, const ht_options *options, const ht_limits *limits,
+                               ht_game **game, ht_instance **instance, ht_error *error) {
     *instance = NULL;
     struct number_list list = {.column = named_text(options, "column"),
                                .instance = named_text(options, "instance"),
@@ -120,9 +216,17 @@ ht_status ht_instance_read(const char *path, const ht_options *options, const ht
     struct text text;
     TRY(text_read(path, limits, &text, error));
     struct scanner scanner = scanner_start(&text, error);
-    const ht_status status = scan(&scanner, list, named_stream(options, "notes"), instance);
+    const bool wants_numbers = !game || list.column || list.instance || list.unary;
+    const ht_status status = wants_numbers || !looks_like_game(scanner)
+                                 ? scan(&scanner, list, named_stream(options, "notes"), instance)
+                                 : ht_game_parse(text.bytes, text.size, text.name, game, error);
     text_release(&text);
     return status;
+}
+
+ht_status ht_instance_read(const char *path, const ht_options *options, const ht_limits *limits,
+                           ht_instance **instance, ht_error *error) {
+    return game_or_numbers_read(path, options, limits, NULL, instance, error);
 }
 
 ht_status ht_instance_parse(const char *bytes, size_t size, const char *name,
@@ -162,7 +266,11 @@ ht_status ht_instance_build(const char *const *numbers, size_t count, ht_instanc
 }
 
 ht_status ht_instance_write(const ht_instance *instance, FILE *stream, ht_error *error) {
-    gmp_fprintf(stream, "hardtris 3partition 1\ntarget %Zd\nnumbers", instance->target);
+    /* Only a file with a witness needs version 2. */
+    const bool has_witness = instance->witness.kind != WITNESS_NONE;
+    fputs(has_witness ? "hardtris 3partition 2\nwitness " : "hardtris 3partition 1", stream);
+    write_witness(&instance->witness, stream);
+    gmp_fprintf(stream, "\ntarget %Zd\nnumbers", instance->target);
     for (size_t i = 0; i < instance->count; i++)
         gmp_fprintf(stream, " %Zd", instance->numbers + i);
     fputs("\nend\n", stream);
@@ -172,12 +280,6 @@ ht_status ht_instance_write(const ht_instance *instance, FILE *stream, ht_error 
 /* Groups: a line for each triple, with the positions of its numbers. */
 
 #define UNASSIGNED SIZE_MAX
-
-static void skip_separators(struct scanner *scanner) {
-    do
-        scanner_skip_spaces(scanner);
-    while (scanner_take(scanner, ',') || scanner_take(scanner, ';'));
-}
 
 static ht_status read_triple(struct scanner *scanner, const ht_instance *instance, bool any_sums,
                              size_t group, ht_groups *groups, mpz_ptr sum) {

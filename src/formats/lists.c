@@ -22,7 +22,7 @@
     "a whole number: this line looks like a row of data, so it is not taken for a heading (start " \
     "a title with //)"
 
-enum { INSTANCE_VERSION = 1, BYTES_FOR_AN_ITEM = 96 };
+enum { INSTANCE_VERSION = 2, BYTES_FOR_AN_ITEM = 96 };
 
 /* Words and numbers. */
 
@@ -754,9 +754,15 @@ static ht_status read_3p(struct number_list *list) {
     if (picks_column(list))
         return REFUSE(list, list->start.position,
                       "found a .3p file, expected a table to pick a column from");
-    for (; word->left && !is_one_of(word, "end"); word++)
-        if (!is_one_of(word, "numbers"))
+    for (; word->left && !is_one_of(word, "end"); word++) {
+        if (!list->witness.at && is_one_of(word, "witness")) {
+            list->witness = scanner_of(list, word);
+            scanner_skip(&list->witness, word->length);
+            word += word->left - 1;
+        } else if (!is_one_of(word, "numbers")) {
             TRY(add_number(list, word));
+        }
+    }
     struct scanner end = scanner_of(list, word);
     return scanner_file_end(&end);
 }

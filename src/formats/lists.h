@@ -31,6 +31,7 @@ struct number_list {
     bool in_tenths;
     ARRAY_OF(struct listed_number) numbers;
     struct listed_number target; /* its line is 0 without one */
+    struct scanner witness;      /* after that word in a .3p file; `at` is NULL without one */
     char note[256];              /* what else the user should be told, or "" */
 };
 

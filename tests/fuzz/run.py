@@ -45,6 +45,8 @@ READERS = {
     "construction-audit": ("construction/own.construction", CONSTRUCTIONS, "audit --quick --construction construction/own.construction"),
     "construction-board": ("construction/own.construction", CONSTRUCTIONS, "discover --from construction/own.construction --pieces JLO"),
     "numbers": ("numbers.txt", ["tests/released/1/numbers.3p", "tests/cases/numbers/*.txt"], "partition numbers.txt"),
+    "numbers-witness": ("numbers.txt", ["tests/cases/witnesses/*.3p"], "encode numbers.txt --shuffle 1"),
+    "triples-model": ("picosat.model", ["tests/cases/witnesses/*.model"], "decode numbers.txt picosat.model"),
     "column": ("numbers.txt", ["tests/cases/numbers/*.csv"], "partition numbers.txt --column 2"),
     "groups": ("numbers.groups", [], "certify reduced.game --groups numbers.groups"),
     "jets": ("jets.txt", [], "rocks jets.txt --count 1e12"),

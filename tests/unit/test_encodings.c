@@ -138,7 +138,9 @@ static void export_by_steps(const struct sample *sample, formula_writer *write,
     FILE *stream = fopen(in_folder("formula"), "w");
     assert_non_null(stream);
     assert_ok(encoding_build(&sample->expanded, &question, NULL, &encoding, &error));
-    assert_ok(write(&encoding, NULL, stream, &error));
+    const struct formula_request request = {0};
+    const struct formula_file file = formula_file_of(&encoding, &request);
+    assert_ok(write(&file, stream, &error));
     encoding_release(&encoding);
     fclose(stream);
 }

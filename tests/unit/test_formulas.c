@@ -134,6 +134,7 @@ static bool check_game(ht_game *game, size_t round, uint64_t most_plays) {
     for (size_t way = 0; way < 3; way++) {
         const struct formula_question question = {.number = expanded.goal_number,
                                                   .kind = (enum formula_kind)((round + way) % 4),
+                                                  .is_plain = round % 5 == 0,
                                                   .by_steps = way == 1,
                                                   .by_flow =
                                                       way == 2 || (way == 1 && round % 8 < 4)};

@@ -89,6 +89,49 @@ static void groups_of_any_size_agree_with_brute_force(void **state) {
     assert_true(differing > 0);
 }
 
+/* By the definition: every three positions. */
+static bool plainly_holds(const ht_instance *instance, enum witness_kind kind, const bool *marks) {
+    size_t named = 0;
+    bool holds = true;
+    for (size_t i = 0; i < instance->count; named += marks[i++])
+        for (size_t j = 0; j < i; j++)
+            for (size_t k = 0; k < j; k++)
+                if (mpz_get_si(instance->numbers + i) + mpz_get_si(instance->numbers + j) +
+                        mpz_get_si(instance->numbers + k) ==
+                    mpz_get_si(instance->target))
+                    holds &= kind == WITNESS_PARITY ? (marks[i] + marks[j] + marks[k]) % 2 == 0
+                                                    : marks[i] + marks[j] + marks[k] < 2;
+    return holds && (kind == WITNESS_PARITY ? named % 2 == 1 : named == instance->triples + 1);
+}
+
+static void witnesses_and_elimination_agree_with_brute_force(void **state) {
+    (void)state;
+    struct random random = {3};
+    ht_error error;
+    size_t held[WITNESS_KINDS] = {0};
+    for (size_t round = 0; round < test_rounds(150); round++) {
+        ht_instance *instance = random_instance(&random);
+        const size_t parities = held[WITNESS_PARITY];
+        for (size_t choice = 0; choice < (size_t)2 << instance->count; choice++) {
+            const enum witness_kind kind = choice % 2 ? WITNESS_PARITY : WITNESS_PIGEONHOLE;
+            bool marks[MOST_NUMBERS];
+            for (size_t i = 0; i < instance->count; i++)
+                marks[i] = choice >> (i + 1) & 1;
+            const struct instance_witness witness = witness_of_marks(kind, marks, instance->count);
+            const bool holds = instance_check_witness(instance, &witness, NULL, &error) == HT_OK;
+            assert_int_equal(holds, plainly_holds(instance, kind, marks));
+            held[kind] += holds;
+            free(witness.indices);
+        }
+        assert_ok(partition_find_parity(instance, NULL, &instance->witness, &error));
+        if (instance->witness.kind != WITNESS_NONE || held[WITNESS_PARITY] > parities)
+            assert_int_equal(plain_answer(instance, 3, 0), HT_UNSATISFIABLE);
+        held[WITNESS_NONE] += instance->witness.kind != WITNESS_NONE;
+        ht_instance_free(instance);
+    }
+    assert_true(held[WITNESS_NONE] > 0 && held[WITNESS_PARITY] > 0 && held[WITNESS_PIGEONHOLE] > 0);
+}
+
 static void generated_no_instances_are_no_instances(void **state) {
     (void)state;
     ht_error error;
@@ -111,6 +154,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(partition_agrees_with_brute_force),
         cmocka_unit_test(groups_of_any_size_agree_with_brute_force),
+        cmocka_unit_test(witnesses_and_elimination_agree_with_brute_force),
         cmocka_unit_test(generated_no_instances_are_no_instances),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

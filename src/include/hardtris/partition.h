@@ -28,8 +28,8 @@ HT_API ht_status ht_instance_read(const char *path, const ht_options *options,
 HT_API ht_status ht_instance_build(const char *const *numbers, size_t count, ht_instance **instance,
                                    ht_error *error);
 
-/* As `hardtris gen`. Options: triples, target, answer and seed, and the stream `notes`. *planted is
- * NULL for a no. The caller frees both. */
+/* As `hardtris gen`. Options: family, triples, target, answer, seed and no-witness, and the stream
+ * `notes`. *planted is NULL for a no. The caller frees both. */
 HT_API ht_status ht_instance_generate(const ht_options *options, const ht_limits *limits,
                                       ht_instance **instance, ht_groups **planted, ht_error *error);
 
@@ -46,9 +46,17 @@ HT_API size_t ht_instance_count(const ht_instance *instance);
  * memory. */
 HT_API char *ht_instance_number(const ht_instance *instance, size_t index);
 
+/* The witness of the answer, such as "parity 1 4 7", or "" if there is none. The caller releases it
+ * with free(). NULL when out of memory. */
+HT_API char *ht_instance_witness(const ht_instance *instance);
+
+/* Takes such a text, or NULL to withhold the witness. HT_BAD_INPUT unless it holds. */
+HT_API ht_status ht_instance_set_witness(ht_instance *instance, const char *text,
+                                         const ht_limits *limits, ht_error *error);
+
 HT_API void ht_instance_free(ht_instance *instance);
 
-/* Decides exactly. *groups is NULL for a no; otherwise the caller frees it. */
+/* Decides exactly, by the witness if there is one. *groups is NULL for a no; otherwise the caller frees it. */
 HT_API ht_status ht_partition(const ht_instance *instance, const ht_limits *limits,
                               ht_groups **groups, ht_error *error);
 

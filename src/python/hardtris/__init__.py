@@ -7,10 +7,10 @@ threads run, and Ctrl-C stops it on the main thread; `interrupt` stops it on any
 from ._games import Game, Placement, Play, Replay
 from ._library import Error, InputError, InternalError, LimitError, NoResult, interrupt
 from ._proofs import Audit, audit, certify, extract, gen, partition, read_numbers, reduce
-from ._solving import Fault, Solution, Verdict, count, encode, solve, verify
+from ._solving import Fault, Numbers, Solution, Verdict, count, encode, solve, verify
 
 __all__ = [
-    "Audit", "Error", "Fault", "Game", "InputError", "InternalError", "LimitError", "NoResult", "Placement", "Play",
+    "Audit", "Error", "Fault", "Game", "InputError", "InternalError", "LimitError", "NoResult", "Numbers", "Placement", "Play",
     "Replay", "Solution", "Verdict",
     "audit", "certify", "count", "encode", "extract", "gen", "interrupt", "partition", "read_numbers", "reduce", "solve", "verify",
 ]

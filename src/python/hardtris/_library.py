@@ -34,12 +34,12 @@ SIGNATURES = """
     placements_count zp  placements_token spz  placements_cells ppzp
     verify ippsppp  verdict_reason sp  verdict_count ppi  verdict_fault bppppp  verdict_write ipppippp
     instance_read ispppp  instance_build ipzpp  instance_count zp  instance_number ppz
-    instance_generate ippppp  partition ipppp
+    instance_generate ippppp  instance_witness pp  instance_set_witness ipspp  partition ipppp
     groups_build ipzpp  groups_count zp  groups_group_of zpz
     reduce_options_new p  reduce_options_set ipssp  reduce_options_set_notes -pp
     reduce ippppp  certify ippppp  partial_play ippppp  extract ippppp
     solve ippppppp  solution_answer ip  solution_is_optimal bp  solution_play pp  solution_value sp
-    solution_cause sp  count_plays ippppp  encode ippppp  render ipppppp
+    solution_cause sp  count_plays ippppp  encode ippppp  encode_instance ippppp  render ipppppp
     audit_run ippppp  audit_game pp  audit_play pp  audit_write ipsipp  audit_write_lean ipppp
 """.split()
 for _name, _types in zip(SIGNATURES[::2], SIGNATURES[1::2]):

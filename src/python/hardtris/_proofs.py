@@ -9,9 +9,9 @@ from typing import Any, Iterable, Literal
 
 from ._games import Game, Play, game_pointer, play_pointer
 from ._library import (InputError,
-                       JSON, TEXT, Buffer, FilePath, Handle, Limits, Part, c, call, digits, encoded, flag, integer, options,
+                       JSON, TEXT, Buffer, FilePath, Handle, Limits, Part, c, call, encoded, flag, integer, options,
                        taken, within, written)
-from ._solving import warn_of
+from ._solving import Numbers, instance_of, warn_of
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Audit:
 
 
 def read_numbers(path: FilePath, *, column: str | int | None = None, instance: str | int | None = None,
-                 unary: bool = False) -> list[int]:
+                 unary: bool = False) -> Numbers:
     """Reads any list that `hardtris reduce` does, and warns of what it passes over."""
     read, notes, limits = Handle("instance"), Buffer(), Limits()
     choices = options({"column": column, "instance": instance, "unary": flag("unary", unary), "notes": notes}.items())
@@ -48,14 +48,10 @@ def read_numbers(path: FilePath, *, column: str | int | None = None, instance: s
     return _numbers(read)
 
 
-def _numbers(instance: Handle) -> list[int]:
-    return [integer(taken(c.ht_instance_number(instance, index))) for index in range(c.ht_instance_count(instance))]
-
-
-def _instance(numbers: list[int]) -> Handle:
-    instance, texts = Handle("instance"), [digits(number).encode() for number in numbers]
-    call(c.ht_instance_build, (ctypes.c_char_p * len(texts))(*texts), len(texts), instance.out)
-    return instance
+def _numbers(instance: Handle) -> Numbers:
+    numbers = Numbers(integer(taken(c.ht_instance_number(instance, index))) for index in range(c.ht_instance_count(instance)))
+    numbers.witness = taken(c.ht_instance_witness(instance)).decode() or None
+    return numbers
 
 
 def _triples(groups: Handle) -> list[list[int]]:
@@ -65,11 +61,15 @@ def _triples(groups: Handle) -> list[list[int]]:
     return triples
 
 
-def gen(triples: int, target: int, *, answer: bool | Literal["yes", "no"] = True, seed: int = 1, time_limit: float | None = None,
-        memory_limit: int | None = None) -> list[int]:
-    """Numbers between target/4 and target/2 that split into triples of that sum or, if `answer` is False, provably do not."""
+def gen(triples: int, target: int | None = None, *, family: Literal["threshold", "parity", "pigeonhole"] | None = None,
+        answer: bool | Literal["yes", "no"] | None = None, seed: int = 1, time_limit: float | None = None,
+        memory_limit: int | None = None) -> Numbers:
+    """Numbers that split into triples of sum `target` or, if `answer` is False, provably do not.
+
+    A family picks the target and the answer unless they are given, and adds a witness.
+    """
     made, planted, notes, limits = Handle("instance"), Handle("groups"), Buffer(), Limits(time_limit, memory_limit)
-    choices = options({"triples": triples, "target": target, "answer": answer, "seed": seed, "notes": notes}.items())
+    choices = options({"family": family, "triples": triples, "target": target, "answer": answer, "seed": seed, "notes": notes}.items())
     limits.run(c.ht_instance_generate, choices, limits, made.out, planted.out)
     warn_of(notes)
     return _numbers(made)
@@ -78,7 +78,7 @@ def gen(triples: int, target: int, *, answer: bool | Literal["yes", "no"] = True
 def partition(numbers: Iterable[int], *, time_limit: float | None = None, memory_limit: int | None = None) -> list[list[int]] | None:
     """Triples of indices, from 0, with equal sums; or None if the numbers do not split. Raises LimitError at a limit."""
     groups, limits = Handle("groups"), Limits(time_limit, memory_limit)
-    limits.run(c.ht_partition, _instance(list(numbers)), limits, groups.out)
+    limits.run(c.ht_partition, instance_of(numbers, limits), limits, groups.out)
     return _triples(groups) if groups._as_parameter_ else None
 
 
@@ -93,7 +93,7 @@ def reduce(numbers: Iterable[int], construction: FilePath = "dhl", *, raw: bool 
     made, notes, limits = Handle("game"), Buffer(), Limits(time_limit, memory_limit)
     choices.borrowed.append(notes)
     c.ht_reduce_options_set_notes(choices, notes.stream)
-    limits.run(c.ht_reduce, _instance(list(numbers)), choices, limits, made.out)
+    limits.run(c.ht_reduce, instance_of(numbers, limits), choices, limits, made.out)
     game = Game._of(made)
     game.notes = tuple(notes.text().splitlines())
     return game

@@ -6,15 +6,29 @@ import ctypes
 import os
 import warnings
 from dataclasses import dataclass, field
-from typing import Literal, overload
+from typing import Iterable, Literal, overload
 
 from ._games import Game, Play, game_pointer, play_pointer
-from ._library import (TEXT, Buffer, FilePath, Handle, InputError, LimitError, Limits, Part, c, encoded, flag, integer,
+from ._library import (TEXT, Buffer, FilePath, Handle, InputError, LimitError, Limits, Part, c, call, digits, encoded, flag, integer,
                        options, save, taken, written)
 
 Answer = Literal["sat", "unsat", "unknown"]
 FormulaFormat = Literal["cnf", "wcnf", "wcnf22", "opb", "opb16", "lp", "mps"]
 ANSWERS: dict[int, Answer] = {0: "unknown", 10: "sat", 20: "unsat"}
+
+
+class Numbers(list[int]):
+    """An instance of 3-Partition, with the witness of its answer if it has one. A plain `list` of it withholds that."""
+
+    witness: str | None = None
+
+
+def instance_of(numbers: Iterable[int], limits: Limits) -> Handle:
+    instance, texts = Handle("instance"), [digits(number).encode() for number in numbers]
+    call(c.ht_instance_build, (ctypes.c_char_p * len(texts))(*texts), len(texts), instance.out)
+    if isinstance(numbers, Numbers) and numbers.witness:
+        limits.run(c.ht_instance_set_witness, instance, encoded(numbers.witness), limits)
+    return instance
 
 
 @dataclass(frozen=True)
@@ -132,17 +146,22 @@ def count(game: Game, *, threads: int = 1, time_limit: float | None = None, memo
 
 
 @overload
-def encode(game: Game, format: FormulaFormat | None = ..., *, optimize: bool = ..., time_limit: float | None = ...,
-           memory_limit: int | None = ...) -> str: ...
+def encode(game: Game | Iterable[int], format: FormulaFormat | None = ..., *, optimize: bool = ..., plain: bool = ...,
+           comments: bool = ..., shuffle: int | None = ..., time_limit: float | None = ..., memory_limit: int | None = ...) -> str: ...
 @overload
-def encode(game: Game, format: FormulaFormat | None = ..., *, path: FilePath, optimize: bool = ...,
-           time_limit: float | None = ..., memory_limit: int | None = ...) -> None: ...
-def encode(game: Game, format: FormulaFormat | None = None, *, path: FilePath | None = None, optimize: bool = False,
-           time_limit: float | None = None, memory_limit: int | None = None) -> str | None:
-    """Returns the formula, or writes it to `path`, whose endings may choose the format and gz or xz."""
+def encode(game: Game | Iterable[int], format: FormulaFormat | None = ..., *, path: FilePath, optimize: bool = ..., plain: bool = ...,
+           comments: bool = ..., shuffle: int | None = ..., time_limit: float | None = ..., memory_limit: int | None = ...) -> None: ...
+def encode(game: Game | Iterable[int], format: FormulaFormat | None = None, *, path: FilePath | None = None, optimize: bool = False,
+           plain: bool = False, comments: bool = True, shuffle: int | None = None, time_limit: float | None = None,
+           memory_limit: int | None = None) -> str | None:
+    """Returns the formula of a game or of numbers, or writes it to `path`, whose endings may choose the format and gz or xz."""
     formula, notes, limits = Buffer(), Buffer(), Limits(time_limit, memory_limit)
-    choices = options({"format": format, "optimize": flag("optimize", optimize), "output": path, "notes": notes}.items())
-    limits.run(c.ht_encode, game_pointer(game), choices, limits, formula.stream)
+    choices = options({"format": format, "optimize": flag("optimize", optimize), "plain": flag("plain", plain),
+                       "no-comments": not flag("comments", comments), "shuffle": shuffle, "output": path, "notes": notes}.items())
+    if isinstance(game, (Game, str, bytes)) or not isinstance(game, Iterable):
+        limits.run(c.ht_encode, game_pointer(game), choices, limits, formula.stream)
+    else:
+        limits.run(c.ht_encode_instance, instance_of(game, limits), choices, limits, formula.stream)
     warn_of(notes)
     if path is None:
         return formula.text()
