@@ -88,7 +88,8 @@ enum { MAX_TRIPLES = 1000, MAX_TARGET = 100000 };
 
 /* The settings after the first are options of `gen`. Every option of `reduce` is a setting as well.
  */
-static const char *const keys[] = {"numbers", "family", "triples", "target", "answer", "seed", NULL};
+static const char *const keys[] = {"numbers", "family", "triples", "target",
+                                   "answer",  "seed",   NULL};
 
 /* Gives a place in the manifest to a complaint that has none. */
 static ht_status blame(const struct recipe *recipe, struct position position, ht_status status) {
@@ -127,13 +128,14 @@ static ht_status make_numbers(const struct recipe *recipe, ht_instance **instanc
     TRY(recipe_flag(recipe, "answer", &yes));
     mpz_t big_target;
     mpz_init_set_si(big_target, target);
-    const struct generate_request request = {(size_t)triples, target ? big_target : NULL, (uint64_t)seed,
-                                             recipe->limits};
+    const struct generate_request request = {(size_t)triples, target ? big_target : NULL,
+                                             (uint64_t)seed, recipe->limits};
     bool every_number_in_a_triple = false;
     const ht_status status =
-        family != FAMILIES ? generate_family(&request, (enum family)family, yes, instance, groups, recipe->error) :
-        yes ? generate_yes(&request, instance, groups, recipe->error)
-            : generate_no(&request, instance, &every_number_in_a_triple, recipe->error);
+        family != FAMILIES
+            ? generate_family(&request, (enum family)family, yes, instance, groups, recipe->error)
+        : yes ? generate_yes(&request, instance, groups, recipe->error)
+              : generate_no(&request, instance, &every_number_in_a_triple, recipe->error);
     mpz_clear(big_target);
     return blame(recipe, recipe->line->position, status);
 }

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* An instance before it is shuffled. The triples of a yes are three numbers in a row. */
-struct draft {
+struct family_draft {
     const struct generate_request *request;
     bool is_yes;
     struct random random;
@@ -24,7 +24,7 @@ enum { TRADES_TRIED = 64, TRADE_WORK = 1 << 20, FEW_TRIPLES = 8 };
 
 /* Moves 1 from one planted triple to another, and leaves it there if a search refutes the result.
  * A number in no triple would give the answer away, but few numbers often have one. */
-static ht_status try_trade(struct draft *draft, bool *is_refuted) {
+static ht_status try_trade(struct family_draft *draft, bool *is_refuted) {
     ht_instance *instance = draft->instance;
     mpz_ptr giver = instance->numbers + random_below(&draft->random, instance->count);
     mpz_ptr taker = instance->numbers + random_below(&draft->random, instance->count);
@@ -44,7 +44,7 @@ static ht_status try_trade(struct draft *draft, bool *is_refuted) {
     return HT_OK;
 }
 
-static ht_status make_threshold(struct draft *draft) {
+static ht_status make_threshold(struct family_draft *draft) {
     const struct generate_request *request = draft->request;
     TRY(plant_balanced(&draft->random, draft->instance, request->limits, draft->error));
     bool is_known = draft->is_yes;
@@ -74,7 +74,7 @@ enum {
 };
 
 struct parity_maker {
-    struct draft *draft;
+    struct family_draft *draft;
     int64_t target;
     size_t count;
     int64_t *values; /* by number; 0 while it is lifted out */
@@ -210,7 +210,7 @@ static bool settle_sum(struct parity_maker *maker, int64_t wanted) {
     return maker->excess == 0;
 }
 
-static void choose_bits(struct draft *draft) {
+static void choose_bits(struct family_draft *draft) {
     bool *bits = draft->marks;
     const size_t count = draft->instance->count;
     const size_t group = draft->is_yes ? 3 : count;
@@ -223,7 +223,7 @@ static void choose_bits(struct draft *draft) {
 
 /* HT_NO_RESULT if the target leaves too little room. */
 static ht_status choose_values(struct parity_maker *maker) {
-    struct draft *draft = maker->draft;
+    struct family_draft *draft = maker->draft;
     const ht_limits *limits = draft->request->limits;
     for (size_t i = 0; i < maker->count; i += draft->is_yes ? 3 : 1) {
         TRY(limits_check(limits, draft->error));
@@ -238,7 +238,8 @@ static ht_status choose_values(struct parity_maker *maker) {
     }
     for (int64_t attempt = 0; attempt < SAMPLES; attempt++) {
         TRY(limits_check(limits, draft->error));
-        const int64_t wanted = attempt / ATTEMPTS < WANTED_TRIPLES ? WANTED_TRIPLES - attempt / ATTEMPTS : 0;
+        const int64_t wanted =
+            attempt / ATTEMPTS < WANTED_TRIPLES ? WANTED_TRIPLES - attempt / ATTEMPTS : 0;
         if (settle_sum(maker, wanted))
             return HT_OK;
         move(maker, random_below(&draft->random, maker->count), wanted);
@@ -272,7 +273,7 @@ static int64_t choose_scale(const ht_instance *instance, mpz_ptr scale, mpz_ptr 
     return target;
 }
 
-static ht_status make_parity(struct draft *draft) {
+static ht_status make_parity(struct family_draft *draft) {
     ht_instance *instance = draft->instance;
     mpz_t scale;
     mpz_t shift;
@@ -280,8 +281,9 @@ static ht_status make_parity(struct draft *draft) {
     struct parity_maker maker = {
         .draft = draft, .target = choose_scale(instance, scale, shift), .count = instance->count};
     const size_t slots = (size_t)maker.target / 2 + 1;
-    ht_status status = limits_check_size(draft->request->limits, (double)slots * sizeof *maker.slots,
-                                         "an instance of this size", draft->error);
+    ht_status status =
+        limits_check_size(draft->request->limits, (double)slots * sizeof *maker.slots,
+                          "an instance of this size", draft->error);
     if (status == HT_OK) {
         maker.values = array_new(maker.count, sizeof *maker.values);
         maker.slots = array_new(slots, sizeof *maker.slots);
@@ -328,7 +330,7 @@ static bool choose_pigeons(mpz_srcptr target, mpz_ptr pigeon, uint64_t *least) {
     return false;
 }
 
-static ht_status plant_pigeons(struct draft *draft, mpz_srcptr pigeon, mpz_srcptr least,
+static ht_status plant_pigeons(struct family_draft *draft, mpz_srcptr pigeon, mpz_srcptr least,
                                mpz_ptr most) {
     ht_instance *instance = draft->instance;
     /* The no spoils two triples of the least pigeon. A third keeps its numbers in some triple. */
@@ -359,7 +361,7 @@ static ht_status plant_pigeons(struct draft *draft, mpz_srcptr pigeon, mpz_srcpt
     return HT_OK;
 }
 
-static ht_status make_pigeonhole(struct draft *draft) {
+static ht_status make_pigeonhole(struct family_draft *draft) {
     mpz_t pigeon;
     mpz_t least;
     mpz_t most;
@@ -381,7 +383,7 @@ static ht_status make_pigeonhole(struct draft *draft) {
 const char *const family_names[FAMILIES] = {"threshold", "parity", "pigeonhole"};
 
 static const struct {
-    ht_status (*make)(struct draft *draft);
+    ht_status (*make)(struct family_draft *draft);
     enum witness_kind of_a_no;
 } families[FAMILIES] = {
     [FAMILY_THRESHOLD] = {make_threshold, WITNESS_NONE},
@@ -389,7 +391,7 @@ static const struct {
     [FAMILY_PIGEONHOLE] = {make_pigeonhole, WITNESS_PIGEONHOLE},
 };
 
-static ht_status shuffle_draft(struct draft *draft, enum family family, ht_groups *groups) {
+static ht_status shuffle_draft(struct family_draft *draft, enum family family, ht_groups *groups) {
     ht_instance *instance = draft->instance;
     const ht_limits *limits = draft->request->limits;
     for (size_t i = 0; i < instance->count; i++)
@@ -407,11 +409,12 @@ static ht_status shuffle_draft(struct draft *draft, enum family family, ht_group
             : witness_of_marks(families[family].of_a_no, draft->marks, instance->count);
     if (!instance->witness.indices)
         return FAIL_NO_MEMORY(draft->error);
-    const ht_status status = instance_check_witness(instance, &instance->witness, limits, draft->error);
+    const ht_status status =
+        instance_check_witness(instance, &instance->witness, limits, draft->error);
     return status == HT_NO_RESULT ? HT_INTERNAL : status;
 }
 
-static ht_status fill_draft(struct draft *draft, enum family family, ht_groups *groups) {
+static ht_status fill_draft(struct family_draft *draft, enum family family, ht_groups *groups) {
     const struct generate_request *request = draft->request;
     if (!draft->instance || !draft->marks || !groups)
         return FAIL_NO_MEMORY(draft->error);
@@ -429,12 +432,12 @@ ht_status generate_family(const struct generate_request *request, enum family fa
     *groups = NULL;
     TRY(generate_check_size(request, is_yes, error));
     ht_groups *planted = groups_new(request->triples);
-    struct draft draft = {.request = request,
-                          .is_yes = is_yes,
-                          .random = {request->seed},
-                          .instance = instance_new(request->triples),
-                          .marks = array_new(3 * request->triples, sizeof(bool)),
-                          .error = error};
+    struct family_draft draft = {.request = request,
+                                 .is_yes = is_yes,
+                                 .random = {request->seed},
+                                 .instance = instance_new(request->triples),
+                                 .marks = array_new(3 * request->triples, sizeof(bool)),
+                                 .error = error};
     const ht_status status = fill_draft(&draft, family, planted);
     free(draft.marks);
     if (status == HT_OK)

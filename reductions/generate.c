@@ -422,8 +422,9 @@ ht_status ht_instance_generate(const ht_options *options, const ht_limits *limit
     TRY(options_check(options, JOB_GENERATE, error));
     const bool has_target = named_text(options, "target") != NULL;
     if (!named_text(options, "triples") || !(has_target || named_text(options, "family")))
-        return FAIL(error, HT_BAD_INPUT,
-                    "expected " OPTION("triples") ", and " OPTION("target") " or " OPTION("family"));
+        return FAIL(
+            error, HT_BAD_INPUT,
+            "expected " OPTION("triples") ", and " OPTION("target") " or " OPTION("family"));
     int64_t triples = 0;
     TRY(named_integer(options, "triples", 1, 100000000, &triples, error));
     mpz_t target;

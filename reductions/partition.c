@@ -1,5 +1,6 @@
 /* Decides 3-Partition. A random walk, which finds a yes fast where triples are many, takes turns
- * with a complete search, and elimination modulo 2 may show a no. All work on the distinct values, so equal numbers cost nothing. */
+ * with a complete search, and elimination modulo 2 may show a no. All work on the distinct values,
+ * so equal numbers cost nothing. */
 #include "reductions/partition.h"
 #include "base/array.h"
 #include "base/random.h"
@@ -528,15 +529,15 @@ static void cover_free(struct cover *cover) {
     free(cover);
 }
 
-/* Elimination modulo 2. A triple is a row with a bit for each value that it has once or three times.
- * The triples of a solution add up to the row of all the numbers, so that row must be in their span.
- * If it is not, what is left of it leads to a witness. */
+/* Elimination modulo 2. A triple is a row with a bit for each value that it has once or three
+ * times. The triples of a solution add up to the row of all the numbers, so that row must be in
+ * their span. If it is not, what is left of it leads to a witness. */
 
 /* The time grows as the cube of this, and the memory as the square. */
 enum { MOST_ELIMINATED_VALUES = 1 << 13, WORD_BITS = 64 };
 
 /* Row v is zero unless v is a pivot, and no other row has a pivot's bit. */
-struct span {
+struct triple_span {
     struct value_runs runs;
     size_t words;
     uint64_t *rows;
@@ -547,32 +548,33 @@ static bool has_bit(const uint64_t *row, size_t value) {
     return row[value / WORD_BITS] >> value % WORD_BITS & 1;
 }
 
-static void add_row(const struct span *span, uint64_t *row, const uint64_t *other) {
+static void add_row(const struct triple_span *span, uint64_t *row, const uint64_t *other) {
     for (size_t i = 0; i < span->words; i++)
         row[i] ^= other[i];
 }
 
-static void add_to_rest(const struct span *span, size_t value) {
+static void add_to_rest(const struct triple_span *span, size_t value) {
     span->rest[value / WORD_BITS] ^= UINT64_C(1) << value % WORD_BITS;
     add_row(span, span->rest, span->rows + value * span->words);
 }
 
 /* SIZE_MAX if the rest is zero. */
-static size_t first_of_rest(const struct span *span) {
+static size_t first_of_rest(const struct triple_span *span) {
     for (size_t i = 0; i < span->words; i++)
         if (span->rest[i] != 0)
             return i * WORD_BITS + (size_t)__builtin_ctzll(span->rest[i]);
     return SIZE_MAX;
 }
 
-static size_t copies_of(const struct span *span, size_t value) {
+static size_t copies_of(const struct triple_span *span, size_t value) {
     return span->runs.starts[value + 1] - span->runs.starts[value];
 }
 
 /* Leaves the rest zero. */
 static ht_status span_triple(void *context, const size_t triple[3]) {
-    const struct span *span = context;
-    if ((size_t)1 + (triple[0] == triple[1]) + (triple[2] == triple[1]) > copies_of(span, triple[1]))
+    const struct triple_span *span = context;
+    if ((size_t)1 + (triple[0] == triple[1]) + (triple[2] == triple[1]) >
+        copies_of(span, triple[1]))
         return HT_OK;
     for (size_t i = 0; i < 3; i++)
         add_to_rest(span, triple[i]);
@@ -588,7 +590,7 @@ static ht_status span_triple(void *context, const size_t triple[3]) {
 
 /* Marks a value that is left over, and each pivot whose row has it. Every row then has an even
  * number of marks, and all the numbers an odd one. False if nothing is left over. */
-static bool mark_left_over(const struct span *span, bool *marks) {
+static bool mark_left_over(const struct triple_span *span, bool *marks) {
     for (size_t value = 0; value < span->runs.count; value++)
         if (copies_of(span, value) % 2 == 1)
             add_to_rest(span, value);
@@ -600,7 +602,7 @@ static bool mark_left_over(const struct span *span, bool *marks) {
     return left != SIZE_MAX;
 }
 
-static ht_status eliminate(struct span *span, const ht_instance *instance, bool *marks,
+static ht_status eliminate(struct triple_span *span, const ht_instance *instance, bool *marks,
                            const ht_limits *limits, struct instance_witness *witness,
                            ht_error *error) {
     const size_t values = span->runs.count;
@@ -616,8 +618,8 @@ static ht_status eliminate(struct span *span, const ht_instance *instance, bool 
     if (!mark_left_over(span, marks))
         return HT_OK;
     const struct instance_witness found = witness_of_marks(WITNESS_PARITY, marks, instance->count);
-    const ht_status status =
-        found.indices ? instance_check_witness(instance, &found, limits, error) : FAIL_NO_MEMORY(error);
+    const ht_status status = found.indices ? instance_check_witness(instance, &found, limits, error)
+                                           : FAIL_NO_MEMORY(error);
     if (status == HT_OK)
         *witness = found;
     else
@@ -627,7 +629,7 @@ static ht_status eliminate(struct span *span, const ht_instance *instance, bool 
 
 ht_status partition_find_parity(const ht_instance *instance, const ht_limits *limits,
                                 struct instance_witness *witness, ht_error *error) {
-    struct span span = {0};
+    struct triple_span span = {0};
     bool *marks = array_new(instance->count, sizeof *marks);
     const ht_status status = marks && value_runs_init(&span.runs, instance)
                                  ? eliminate(&span, instance, marks, limits, witness, error)

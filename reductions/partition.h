@@ -21,8 +21,8 @@ struct decision {
 ht_status partition_decide(const ht_instance *instance, uint64_t work, const ht_limits *limits,
                            struct decision *decision, ht_error *error);
 
-/* Looks for a witness of the kind parity, by elimination modulo 2. Leaves *witness alone if there is
- * none, or if the values are too many. */
+/* Looks for a witness of the kind parity, by elimination modulo 2. Leaves *witness alone if there
+ * is none, or if the values are too many. */
 ht_status partition_find_parity(const ht_instance *instance, const ht_limits *limits,
                                 struct instance_witness *witness, ht_error *error);
 

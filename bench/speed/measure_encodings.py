@@ -30,7 +30,7 @@ def cpu_seconds(command: list[object], codes: tuple[int, ...] = (10, 20)) -> flo
 
 def game_row(hardtris: Path, game: Path, construction: str, numbers: str) -> list[object]:
     game.write_text(reduced(hardtris, construction, numbers))
-    formula = subprocess.check_output([hardtris, "encode", game], text=True)
+    formula = subprocess.check_output([hardtris, "encode", game, "--plain"], text=True)
     sizes = re.findall(r"(?m)^p cnf (\d+) (\d+)", formula)[0]
     return [f"raw `{construction}` of {numbers}", *(f"{int(size):,}" for size in sizes),
             cpu_seconds([hardtris, "solve", game, "--engine", "sat"])]
@@ -60,6 +60,16 @@ def estimate_row(hardtris: Path, folder: Path, name: str, form: str) -> list[obj
     size, unit = re.findall(r"about ([\d.]+) (\w)iB", refusal)[0]
     estimate, peak = float(size) * MEBIBYTES[unit], run_median(encode, runs=1).megabytes
     return [name, form, estimate, peak, estimate / peak]
+
+
+def measure_sizes(build: Path) -> None:
+    """The bytes of the plain and the compact formula."""
+    hardtris = build / "hardtris"
+    games = (("roof", "4 4 4 4 4 6"), ("roof", "6 6 7 5 6 8 9 5 5"), ("bhk", "5 5 5 5 5 7"), ("dhl", "5 5 5 5 5 7"))
+    print_table(["raw game", "plain, MB", "compact, MB", "compact with no comments, MB"],
+                ([f"`{construction}` of {numbers}",
+                  *(len(subprocess.check_output([hardtris, "encode", "-", *flags], input=reduced(hardtris, construction, numbers), text=True)) / 1e6
+                    for flags in (["--plain"], [], ["--no-comments"]))] for construction, numbers in games))
 
 
 def measure_encodings(build: Path) -> None:

@@ -238,7 +238,7 @@ static ht_status read_line(struct dimacs_reader *reader) {
                       "model, or the solution file of glpsol, cbc, HiGHS, SCIP, Gurobi or MIPLIB");
 }
 
-ht_status read_dimacs_answer(struct scanner *scanner, struct solver_answer *answer) {
+static ht_status read_dimacs_answer(struct scanner *scanner, struct solver_answer *answer) {
     struct dimacs_reader reader = {.scanner = scanner, .answer = answer};
     answer->is_sorted = true;
     for (; *scanner->at; scanner_skip_blank(scanner)) {
@@ -585,7 +585,9 @@ static ht_status read_value_list(struct scanner *scanner, struct solver_answer *
     return HT_OK;
 }
 
-ht_status read_linear_answer(struct scanner *scanner, struct solver_answer *answer, bool *is_read) {
+/* The scanner is at the first word. *is_read is false if no MIP solver wrote the text. */
+static ht_status read_linear_answer(struct scanner *scanner, struct solver_answer *answer,
+                                    bool *is_read) {
     /* These headings may come after a solver's log. */
     static const struct {
         const char *words;
@@ -611,4 +613,24 @@ ht_status read_linear_answer(struct scanner *scanner, struct solver_answer *answ
             return headings[i].read(scanner, answer);
     }
     return HT_OK;
+}
+
+ht_status solver_answer_read(const struct text *text, struct solver_answer *answer,
+                             ht_error *error) {
+    struct scanner scanner = scanner_start(text, error);
+    scanner_skip_blank(&scanner);
+    TRY(read_linear_answer(&scanner, answer, &answer->is_linear));
+    if (!answer->is_linear)
+        TRY(read_dimacs_answer(&scanner, answer));
+    answer->end = scanner.position;
+    return answer->claim >= CLAIM_FEASIBLE ? solver_answer_unshuffle(answer, text->name, error)
+                                           : HT_OK;
+}
+
+enum decoded_answer solver_answer_refusal(const struct solver_answer *answer, ht_error *error) {
+    const bool is_no = answer->claim == CLAIM_INFEASIBLE;
+    error_format(error, "%s",
+                 is_no ? "the solver says that the formula is unsatisfiable"
+                       : "the solver stopped without an answer");
+    return is_no ? DECODED_NO : DECODED_UNKNOWN;
 }

@@ -141,26 +141,6 @@ struct decoder {
     ht_error *error;
 };
 
-ht_status solver_answer_read(const struct text *text, struct solver_answer *answer,
-                             ht_error *error) {
-    struct scanner scanner = scanner_start(text, error);
-    scanner_skip_blank(&scanner);
-    TRY(read_linear_answer(&scanner, answer, &answer->is_linear));
-    if (!answer->is_linear)
-        TRY(read_dimacs_answer(&scanner, answer));
-    answer->end = scanner.position;
-    return answer->claim >= CLAIM_FEASIBLE ? solver_answer_unshuffle(answer, text->name, error)
-                                           : HT_OK;
-}
-
-enum decoded_answer solver_answer_refusal(const struct solver_answer *answer, ht_error *error) {
-    const bool is_no = answer->claim == CLAIM_INFEASIBLE;
-    error_format(error, "%s",
-                 is_no ? "the solver says that the formula is unsatisfiable"
-                       : "the solver stopped without an answer");
-    return is_no ? DECODED_NO : DECODED_UNKNOWN;
-}
-
 /* The caller frees *values, even after a failure. */
 static ht_status spread(const struct decoder *decoder, size_t count, float **values) {
     TRY(limits_check_size(decoder->limits, (double)count * (sizeof(float) + sizeof(bool)),

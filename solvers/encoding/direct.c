@@ -1,6 +1,6 @@
-/* 3-Partition itself as a formula, with no Tetris: a variable for each three positions whose numbers
- * sum to the target, and each position in exactly one. Beside the formula of a reduced game, it
- * shows how much of the hardness is the numbers'. */
+/* 3-Partition itself as a formula, with no Tetris: a variable for each three positions whose
+ * numbers sum to the target, and each position in exactly one. Beside the formula of a reduced
+ * game, it shows how much of the hardness is the numbers'. */
 #include "game/instance.h"
 #include "solvers/encoding/formula.h"
 

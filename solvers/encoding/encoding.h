@@ -63,7 +63,7 @@ struct formula_question {
 struct piece_stage {
     struct symbolic_board board; /* as the piece finds it */
     struct flight_graph flights;
-    member_list rows;    /* the groups that hold add up to the y of its lowest cell, with no carry */
+    member_list rows; /* the groups that hold add up to the y of its lowest cell, with no carry */
     member_list columns; /* by x + width * (shape + ORIENTATIONS * a number for its kind) */
     double bytes_before; /* counted by the model */
     literal played;

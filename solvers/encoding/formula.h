@@ -1,5 +1,5 @@
-/* The formula that is exported for a game or for numbers: how it is built, its file formats, and the answers that
- * solvers give to it. */
+/* The formula that is exported for a game or for numbers: how it is built, its file formats, and
+ * the answers that solvers give to it. */
 #ifndef SOLVERS_ENCODING_FORMULA_H
 #define SOLVERS_ENCODING_FORMULA_H
 
@@ -99,13 +99,9 @@ struct solver_answer {
 ht_status solver_answer_spread(const struct solver_answer *answer, const char *name, float *values,
                                size_t count, ht_error *error);
 
-/* The scanner is at the first word. *is_read is false if no MIP solver wrote the text. */
-ht_status read_linear_answer(struct scanner *scanner, struct solver_answer *answer, bool *is_read);
-
-ht_status read_dimacs_answer(struct scanner *scanner, struct solver_answer *answer);
-
-/* Reads a text of either kind. */
-ht_status solver_answer_read(const struct text *text, struct solver_answer *answer, ht_error *error);
+/* Reads what any of these solvers writes, and undoes a shuffle. */
+ht_status solver_answer_read(const struct text *text, struct solver_answer *answer,
+                             ht_error *error);
 
 /* If the answer is to a shuffled formula, makes it one to the formula that was shuffled. */
 ht_status solver_answer_unshuffle(struct solver_answer *answer, const char *name, ht_error *error);

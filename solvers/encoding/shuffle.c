@@ -1,8 +1,8 @@
 /* Permutes a formula's variables and constraints by a seed, and undoes that in an answer.
  *
  * A shuffled formula starts with a header of fixed variables, which spell the seed, the number of
- * variables that were permuted, and a check of the two. So an answer says how to read it. The header
- * and the permutation never change, since answers are stored. */
+ * variables that were permuted, and a check of the two. So an answer says how to read it. The
+ * header and the permutation never change, since answers are stored. */
 #include "base/random.h"
 #include "solvers/encoding/formula.h"
 

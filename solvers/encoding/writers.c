@@ -53,7 +53,9 @@ static void write_question(const struct encoding *encoding, const char *mark, FI
                 encoding->model.rewards.count);
     fprintf(stream, "\n%s encoded %s\n%s the %s\n", mark,
             encoding->by_tiles ? "by tiles" : "by steps", mark,
-            encoding->model.is_compact ? "compact formula, which names a cell only when its variable is new" : "plain formula");
+            encoding->model.is_compact
+                ? "compact formula, which names a cell only when its variable is new"
+                : "plain formula");
 }
 
 static bool has_objective(const struct formula_file *file) {
@@ -191,7 +193,8 @@ ht_status write_wcnf22(const struct formula_file *file, FILE *stream, ht_error *
 enum { TERMS_IN_A_LINE = 8 };
 
 /* The cost of each variable. A reward that is missed costs 1. Neither format has a constant that
- * all solvers read alike, so it goes on the variable `optimizing`, which is 1 if there are rewards. */
+ * all solvers read alike, so it goes on the variable `optimizing`, which is 1 if there are rewards.
+ */
 static int32_t *costs_of(const struct formula_file *file) {
     const struct model *model = file->model;
     int32_t *costs = array_new((size_t)model->variables + 1, sizeof *costs);

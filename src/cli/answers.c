@@ -77,14 +77,14 @@ const struct command combine_command = {
 /* hardtris encode */
 
 /* The first operand. One of the two is set. */
-struct problem {
+struct posed_problem {
     ht_game *game;
     ht_instance *numbers;
 };
 
 static ht_status with_problem(struct invocation *call,
-                              ht_status (*use)(struct invocation *, const struct problem *)) {
-    struct problem problem = {0};
+                              ht_status (*use)(struct invocation *, const struct posed_problem *)) {
+    struct posed_problem problem = {0};
     ht_status status =
         game_or_numbers_read(call->operands[0], &call->passed[JOB_READ_NUMBERS], call->limits,
                              &problem.game, &problem.numbers, call->error);
@@ -95,11 +95,11 @@ static ht_status with_problem(struct invocation *call,
     return status;
 }
 
-static ht_status encode(struct invocation *call, const struct problem *problem) {
+static ht_status encode(struct invocation *call, const struct posed_problem *problem) {
     const ht_options *options = &call->passed[JOB_ENCODE];
-    return problem->game
-               ? ht_encode(problem->game, options, call->limits, call->out, call->error)
-               : ht_encode_instance(problem->numbers, options, call->limits, call->out, call->error);
+    return problem->game ? ht_encode(problem->game, options, call->limits, call->out, call->error)
+                         : ht_encode_instance(problem->numbers, options, call->limits, call->out,
+                                              call->error);
 }
 
 static ht_status run_encode(struct invocation *call) {
@@ -142,14 +142,14 @@ static ht_status write_play(struct invocation *call, const struct text *text,
 }
 
 /* HT_NO_RESULT if the proof does not refute this formula. */
-static ht_status check_proof(const struct invocation *call, const struct problem *problem,
+static ht_status check_proof(const struct invocation *call, const struct posed_problem *problem,
                              const struct formula_request *request, FILE *proof, ht_error *error) {
     FILE *formula = tmpfile();
     if (!formula)
         return FAIL(error, HT_WRITE_FAILED, "cannot make a temporary file: %s", strerror(errno));
-    ht_status status = problem->game
-                           ? encode_formula(problem->game, request, call->limits, formula, error)
-                           : encode_numbers(problem->numbers, request, call->limits, formula, error);
+    ht_status status =
+        problem->game ? encode_formula(problem->game, request, call->limits, formula, error)
+                      : encode_numbers(problem->numbers, request, call->limits, formula, error);
     if (status == HT_OK && fseek(formula, 0, SEEK_SET) != 0)
         status = FAIL(error, HT_WRITE_FAILED, "cannot read a temporary file: %s", strerror(errno));
     if (status == HT_OK)
@@ -160,7 +160,8 @@ static ht_status check_proof(const struct invocation *call, const struct problem
 
 /* Always fails, since a no has no certificate, but only with HT_NO_RESULT if the proof holds. A
  * proof does not say which formula it is for, so one that can be read again gets a second try. */
-static ht_status check_no(struct invocation *call, const struct problem *problem, const char *path) {
+static ht_status check_no(struct invocation *call, const struct posed_problem *problem,
+                          const char *path) {
     struct formula_request request = {
         .format = "cnf", .has_no_comments = true, .is_plain = option_flag(call, "plain")};
     TRY(formula_request_shuffle(&call->options, &request, call->error));
@@ -193,15 +194,15 @@ static ht_status write_triples(struct invocation *call, const ht_instance *numbe
     return FAIL(call->error, HT_NO_RESULT, "%s: no triples: %s", text->name, cause.message);
 }
 
-static ht_status decode(struct invocation *call, const struct problem *problem) {
+static ht_status decode(struct invocation *call, const struct posed_problem *problem) {
     struct text text;
     struct decoded decoded = {0};
     ht_groups *groups = NULL;
     TRY(text_read(call->operands[1], call->limits, &text, call->error));
-    ht_status status =
-        problem->game ? decode_answer(problem->game, NULL, &text, call->limits, &decoded, call->error)
-                      : decode_triples(problem->numbers, &text, call->limits, &decoded.answer,
-                                       &groups, call->error);
+    ht_status status = problem->game ? decode_answer(problem->game, NULL, &text, call->limits,
+                                                     &decoded, call->error)
+                                     : decode_triples(problem->numbers, &text, call->limits,
+                                                      &decoded.answer, &groups, call->error);
     if (status == HT_OK && decoded.answer == DECODED_NO && option_flag(call, "proof"))
         status = check_no(call, problem, option_text(call, "proof"));
     if (status == HT_OK)

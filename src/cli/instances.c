@@ -17,7 +17,7 @@ static ht_status write_planted(const struct invocation *call, const ht_instance 
 }
 
 static ht_status run_gen(struct invocation *call) {
-    if (!option_flag(call, "triples") || 
+    if (!option_flag(call, "triples") ||
         !(option_flag(call, "target") || option_flag(call, "family")))
         return USAGE_ERROR(call, "expected both --triples S and --target T, or --triples S and "
                                  "--family NAME");

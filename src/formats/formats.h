@@ -63,7 +63,8 @@ ht_status certificate_write_values(const ht_certificate *certificate, FILE *stre
 /* Reads from the scanner to the end of its text. */
 ht_status instance_scan(struct scanner *scanner, bool unary, ht_instance **instance);
 
-/* Reads the rest of a line, such as `parity 1 4 7`, and gives the instance that witness if it holds.
+/* Reads the rest of a line, such as `parity 1 4 7`, and gives the instance that witness if it
+ * holds.
  */
 ht_status witness_scan(struct scanner *scanner, const ht_limits *limits, ht_instance *instance);
 

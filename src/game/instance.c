@@ -269,10 +269,9 @@ static ht_status check_marks(enum witness_kind kind, const bool *is_named,
     for (size_t run = 0; check.copies && run < check.runs.count; run++)
         for (size_t i = check.runs.starts[run]; i < check.runs.starts[run + 1]; i++)
             check.copies[run][is_named[check.runs.sorted[i]]]++;
-    const ht_status status =
-        check.copies
-            ? value_runs_visit(&check.runs, instance, check_marks_of, &check, limits, error)
-            : FAIL_NO_MEMORY(error);
+    const ht_status status = check.copies ? value_runs_visit(&check.runs, instance, check_marks_of,
+                                                             &check, limits, error)
+                                          : FAIL_NO_MEMORY(error);
     value_runs_release(&check.runs);
     free(check.copies);
     return status;
@@ -293,9 +292,11 @@ static ht_status check_sums(const size_t *indices, const ht_instance *instance, 
     return status;
 }
 
-ht_status instance_check_witness(const ht_instance *instance, const struct instance_witness *witness,
-                        const ht_limits *limits, ht_error *error) {
-    const size_t wanted = witness->kind == WITNESS_TRIPLES ? instance->count : instance->triples + 1;
+ht_status instance_check_witness(const ht_instance *instance,
+                                 const struct instance_witness *witness, const ht_limits *limits,
+                                 ht_error *error) {
+    const size_t wanted =
+        witness->kind == WITNESS_TRIPLES ? instance->count : instance->triples + 1;
     if (witness->kind == WITNESS_PARITY && witness->count % 2 == 0)
         return FAIL(error, HT_NO_RESULT, "it names %zu numbers, expected an odd number of them",
                     witness->count);
@@ -306,7 +307,8 @@ ht_status instance_check_witness(const ht_instance *instance, const struct insta
     ht_status status = is_named ? HT_OK : FAIL_NO_MEMORY(error);
     for (size_t i = 0; status == HT_OK && i < witness->count; i++) {
         if (is_named[witness->indices[i]])
-            status = FAIL(error, HT_NO_RESULT, "it has position %zu twice", witness->indices[i] + 1);
+            status =
+                FAIL(error, HT_NO_RESULT, "it has position %zu twice", witness->indices[i] + 1);
         is_named[witness->indices[i]] = true;
     }
     if (status == HT_OK)

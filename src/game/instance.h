@@ -76,7 +76,8 @@ ht_status value_runs_visit(const struct value_runs *runs, const ht_instance *ins
 struct instance_witness witness_of_marks(enum witness_kind kind, const bool *marks, size_t count);
 
 /* HT_NO_RESULT, with the cause, unless the witness holds. Its indices must be those of numbers. */
-ht_status instance_check_witness(const ht_instance *instance, const struct instance_witness *witness,
-                        const ht_limits *limits, ht_error *error);
+ht_status instance_check_witness(const ht_instance *instance,
+                                 const struct instance_witness *witness, const ht_limits *limits,
+                                 ht_error *error);
 
 #endif

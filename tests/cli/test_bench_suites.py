@@ -9,7 +9,8 @@ from harness import ROOT, SANITIZED, table
 
 FAMILIES = {"raw", "normal", "perfect", "random", "slim", "few", "drop"}
 # Stored results name their games by hash, so these may change only when a game is added.
-DIGESTS = {"smoke": "dd6a6f954b7e6474", "ci": "3bbdda38ad7de6d5", "hard": "bb05ae5811aa9dec", "formulas": "b2b066fb17ca5fd9"}
+DIGESTS = {"smoke": "dd6a6f954b7e6474", "ci": "3bbdda38ad7de6d5", "hard": "bb05ae5811aa9dec", "formulas": "b2b066fb17ca5fd9",
+           "reductions": "6aba40d2ca5c58ff"}
 
 
 class BuiltInSuiteTest(BenchTest):
@@ -107,6 +108,21 @@ class FormulasTest(BenchTest):
     def test_the_largest_formula_is_under_20_mb(self):
         self.hardtris("bench", "formulas", "--filter=dig-209", "--export", ".", "--format", "cnf")
         self.assertLess((self.folder / "dig-209.cnf").stat().st_size, 20e6)
+
+
+class ReductionsTest(BenchTest):
+    def test_half_are_no_and_every_time_is_measured(self):
+        lines = (ROOT / "instances" / "reductions.suite").read_text().splitlines()
+        statuses = [word for line in lines for word in line.split() if word.startswith("status=")]
+        self.assertEqual((statuses.count("status=sat"), statuses.count("status=unsat")), (34, 34))
+        self.assertNotIn("~", (ROOT / "instances" / "formulas.suite").read_text())
+
+    def test_the_games_never_change(self):
+        listed = self.hardtris("bench", "reductions", "--list", "--filter=small", "--filter=large-35[5-8]", "--filter=large-36[1-4]").stdout
+        self.assertEqual(hashlib.sha256(listed.encode()).hexdigest()[:16], DIGESTS["reductions"])
+
+    def test_the_search_finds_the_statuses_of_the_quick_part_again(self):
+        self.assertEqual(self.report("bench", "reductions-quick", "--solver", "search", "--time-limit", 200)["solvers"][0]["outcomes"]["right"], 10)
 
 
 class ManifestTest(BenchTest):

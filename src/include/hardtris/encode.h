@@ -1,4 +1,5 @@
-/* Writes a game, or 3-Partition itself, as a formula for a SAT, MaxSAT, pseudo-Boolean or MIP solver. */
+/* Writes a game, or 3-Partition itself, as a formula for a SAT, MaxSAT, pseudo-Boolean or MIP
+ * solver. */
 #ifndef HARDTRIS_ENCODE_H
 #define HARDTRIS_ENCODE_H
 

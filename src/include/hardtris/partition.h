@@ -56,7 +56,8 @@ HT_API ht_status ht_instance_set_witness(ht_instance *instance, const char *text
 
 HT_API void ht_instance_free(ht_instance *instance);
 
-/* Decides exactly, by the witness if there is one. *groups is NULL for a no; otherwise the caller frees it. */
+/* Decides exactly, by the witness if there is one. *groups is NULL for a no; otherwise the caller
+ * frees it. */
 HT_API ht_status ht_partition(const ht_instance *instance, const ht_limits *limits,
                               ht_groups **groups, ht_error *error);
 
