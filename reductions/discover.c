@@ -1,6 +1,7 @@
 /* Divides the search for a construction into jobs, runs them on threads, and hands each candidate
  * to the prover. */
 #include "reductions/discover.h"
+#include "rules/bounds.h"
 #include "solvers/search/thread_pool.h"
 
 #include <inttypes.h>
@@ -218,6 +219,7 @@ static ht_status run_job(struct discoverer *self, uint64_t job) {
     shaft_start(&self->shaft, request->rules, &plan->buckets.items[bucket % plan->buckets.count],
                 self->early);
     frame_choose(request->form, &self->shaft.walls, breadth_of(request), &self->frame);
+    self->shaft.is_leaky = is_framed && !self->frame.wall && rule_bounds_of(request->rules.rotation, self->early).kicks;
     self->gates_tried = 0;
     self->unproved = 0;
     self->is_hopeless = request->form == FORM_STACKED && !furnish_corridor(self);

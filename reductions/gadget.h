@@ -58,6 +58,9 @@ struct shaft {
     ARRAY_OF(struct shaft_state) states;
     ARRAY_OF(struct shaft_step) steps;
     int64_t work;
+    /* Set before the first state, for walls that kicks get through. Dooming then reckons as the
+     * audit does: with any kick, and with thin pieces wherever they fit. */
+    bool is_leaky;
     bool out_of_memory; /* from then on, new states count as doomed */
 };
 
@@ -65,6 +68,10 @@ void shaft_start(struct shaft *shaft, struct rules rules, const struct shaft_wal
                  kind_set kinds);
 void shaft_release(struct shaft *shaft);
 kind_set shaft_kinds(const struct shaft *shaft);
+
+/* Whether it can lie with two cells in a row that are alone in their columns. Such a piece may get
+ * through a notch in a thin wall. */
+bool is_thin(const struct rotation_system *rotation, enum piece kind);
 
 /* The number of a state whose lowest row is not full. It is doomed if the kinds cannot cover the
  * empty cells around its top, in any order and with no need of support. */

@@ -223,20 +223,7 @@ static bool is_gate(struct shaft *bucket, const struct frame *frame) {
     return gets_in;
 }
 
-/* Whether it can lie with two cells in a row that are alone in their columns. Such a piece may get
- * through a notch, and so around whatever blocks the corridor. */
-static bool is_thin(const struct rotation_system *rotation, enum piece kind) {
-    bool thin = false;
-    for (int32_t o = 0; o < ORIENTATIONS; o++) {
-        int32_t heights[2 * MAX_OFFSET + 2] = {0};
-        for (size_t i = 0; i < rotation->cell_count[kind]; i++)
-            heights[rotation->cells[kind][o][i].x + MAX_OFFSET]++;
-        for (size_t x = 0; x + 1 < COUNT_OF(heights); x++)
-            thin |= heights[x] == 1 && heights[x + 1] == 1;
-    }
-    return thin;
-}
-
+/* Thin kinds come last, since they may get around whatever blocks the corridor. */
 bool frame_find_gate(struct shaft *shaft, kind_set gates, int32_t *tried, struct frame *frame) {
     const struct rotation_system *rotation = shaft->rules.rotation;
     const int32_t width = side_width(&shaft->walls, frame) + CORRIDOR_COLUMNS;

@@ -70,6 +70,18 @@ kind_set shaft_kinds(const struct shaft *shaft) {
     return kinds;
 }
 
+bool is_thin(const struct rotation_system *rotation, enum piece kind) {
+    bool thin = false;
+    for (int32_t o = 0; o < ORIENTATIONS; o++) {
+        int32_t heights[2 * MAX_OFFSET + 2] = {0};
+        for (size_t i = 0; i < rotation->cell_count[kind]; i++)
+            heights[rotation->cells[kind][o][i].x + MAX_OFFSET]++;
+        for (size_t x = 0; x + 1 < COUNT_OF(heights); x++)
+            thin |= heights[x] == 1 && heights[x + 1] == 1;
+    }
+    return thin;
+}
+
 static double shaft_bytes(const struct shaft *shaft) {
     return (double)key_set_bytes(&shaft->seen) +
            (double)(shaft->numbers.capacity * sizeof *shaft->numbers.items +
@@ -102,7 +114,7 @@ struct shaft_flood {
 
 /* Returns a bit for each orientation that gained a pose. */
 static uint32_t flood_turns(const struct shaft *shaft, enum piece piece, int32_t from,
-                            struct shaft_flood *flood) {
+                            bool takes_any_kick, struct shaft_flood *flood) {
     const struct extent before = piece_extent(shaft->rules.rotation, piece, from);
     uint32_t grown = 0;
     for (enum move_kind move = MOVE_CLOCKWISE; move <= MOVE_HALF_TURN; move++) {
@@ -116,7 +128,7 @@ static uint32_t flood_turns(const struct shaft *shaft, enum piece piece, int32_t
             const shaft_cells turned = moved(shaft, waiting, dx, dy) & flood->fits[to];
             grown |= (uint32_t)((turned & ~flood->reached[to]) != 0) << to;
             flood->reached[to] |= turned;
-            waiting &= ~moved(shaft, turned, -dx, -dy);
+            waiting &= takes_any_kick ? waiting : ~moved(shaft, turned, -dx, -dy);
         }
     }
     return grown;
@@ -124,14 +136,15 @@ static uint32_t flood_turns(const struct shaft *shaft, enum piece piece, int32_t
 
 /* Orientations that look alike end up in the first of them. */
 static struct shaft_flood flood_state(struct shaft *shaft, const struct shaft_state *state,
-                                      int32_t kind) {
+                                      int32_t kind, bool is_generous) {
     const bool only_drops = shaft->rules.agility == AGILITY_HARD_DROP;
     const shaft_cells above = shaft->core & ~rows_below(shaft, state->height);
+    const bool goes_anywhere = is_generous && is_thin(shaft->rules.rotation, shaft->pieces[kind]);
     struct shaft_flood flood;
     for (int32_t o = 0; o < ORIENTATIONS; o++) {
         flood.fits[o] =
             poses_within(shaft->shapes[kind][o], shaft->open[state->phase] & ~state->fill);
-        flood.reached[o] = poses_within(shaft->shapes[kind][o], above);
+        flood.reached[o] = goes_anywhere ? flood.fits[o] : poses_within(shaft->shapes[kind][o], above);
     }
     for (uint32_t waiting = (1U << ORIENTATIONS) - 1; waiting;) {
         const int32_t o = __builtin_ctz(waiting);
@@ -139,7 +152,7 @@ static struct shaft_flood flood_state(struct shaft *shaft, const struct shaft_st
         for (shaft_cells fresh = flood.reached[o]; fresh; flood.reached[o] |= fresh)
             fresh = (fresh >> shaft->stride | (only_drops ? 0 : fresh << 1 | fresh >> 1)) &
                     flood.fits[o] & ~flood.reached[o];
-        waiting |= only_drops ? 0 : flood_turns(shaft, shaft->pieces[kind], o, &flood);
+        waiting |= only_drops ? 0 : flood_turns(shaft, shaft->pieces[kind], o, is_generous, &flood);
     }
     for (int32_t o = 1; o < ORIENTATIONS; o++) {
         const shaft_cells reached = flood.reached[o];
@@ -184,7 +197,7 @@ static int32_t add_state(struct shaft *shaft, shaft_cells fill, int32_t phase) {
         return STATE_TOO_HIGH;
     struct shaft_flood floods[MOST_EARLY_KINDS];
     for (int32_t kind = 0; kind < shaft->kind_count; kind++)
-        floods[kind] = flood_state(shaft, &state, kind);
+        floods[kind] = flood_state(shaft, &state, kind, shaft->is_leaky);
     if (!can_cover(shaft, floods, shaft->open[phase] & ~fill,
                    rows_below(shaft, state.height + ROWS_COVERED_ABOVE)))
         return STATE_DOOMED;
@@ -229,7 +242,7 @@ struct step_range shaft_steps(struct shaft *shaft, int32_t state, int32_t kind) 
     if (shaft->states.items[state].known >> kind & 1)
         return shaft->states.items[state].steps[kind];
     const struct shaft_state from = shaft->states.items[state];
-    const struct shaft_flood flood = flood_state(shaft, &from, kind);
+    const struct shaft_flood flood = flood_state(shaft, &from, kind, false);
     const uint32_t first = (uint32_t)shaft->steps.count;
     for (int32_t o = 0; o < ORIENTATIONS; o++)
         for (shaft_cells resting = flood.reached[o] & ~(flood.fits[o] << shaft->stride); resting;

@@ -6,7 +6,8 @@
  * piece moves. Two things must hold. The piece has a cell in each of the window's slices above the
  * gate, at some time. And if no pose within the window touches the gate's node, then the piece ends
  * beyond the window. The generous flood holds every real pose there too, so it must get to that
- * node. A way that only leads to the foot of a bucket passes the first test, and not the second. */
+ * node. A way that only leads to the foot of a bucket passes the first test, and not the second.
+ * If the piece is the only early one of its kind, it also covers no cell of such a window. */
 #include "reductions/audit/proof.h"
 #include "rules/bounds.h"
 
@@ -72,6 +73,9 @@ static bool may_be_in_stage(struct window_cover *cover, const struct cover_tile 
     if (!gate)
         return tile->stage == 0;
     if (!(gate->kinds[tile->stage] & kind_bit(cover->sites->pieces[tile->pose.piece].piece)))
+        return false;
+    if (cover->ends_above_gate && tile->pose.piece == gate->piece && gate->counts[gate->piece] == 1 &&
+        !(gate->kinds[2] & kind_bit(cover->sites->pieces[gate->piece].piece)))
         return false;
     slices_toggle(cover->sites, cover->slices, cover->length, tile->pose);
     const bool may = tile->stage > 0 || leaves_passage(cover, cover->slices);
