@@ -28,7 +28,23 @@ static int32_t side_width(const struct shaft_walls *walls, const struct frame *f
     return walls->width + frame->wall;
 }
 
-bool frame_choose(enum board_form form, const struct shaft_walls *walls, int32_t columns,
+static uint32_t reversed(uint32_t cells, int32_t width) {
+    uint32_t mirror = 0;
+    for (int32_t x = 0; x < width; x++)
+        mirror |= (cells >> x & 1) << (width - 1 - x);
+    return mirror;
+}
+
+/* From the real board to the picture above, or back. */
+static uint32_t facing(const struct frame *frame, uint32_t cells, int32_t width) {
+    return frame->is_mirrored ? reversed(cells, width) : cells;
+}
+
+static uint32_t framed_row(const struct gadget *gadget, const struct frame *frame, int32_t y) {
+    return facing(frame, shaft_row(gadget->shaft, gadget->floor, y), gadget->shaft->walls.width);
+}
+
+static bool choose_walls(enum board_form form, const struct shaft_walls *walls, int32_t columns,
                   struct frame *frame) {
     bool has_notches = false;
     bool has_door = false; /* two notches together, through which whole pieces pass */
@@ -47,11 +63,24 @@ bool frame_choose(enum board_form form, const struct shaft_walls *walls, int32_t
            side_width(walls, frame) + CORRIDOR_COLUMNS <= WIDEST_SHAFT;
 }
 
+bool frame_choose(enum board_form form, const struct shaft_walls *walls, int32_t columns,
+                  struct frame *frame) {
+    if (choose_walls(form, walls, columns, frame))
+        return true;
+    struct shaft_walls mirror = *walls;
+    for (int32_t y = 0; y < walls->period; y++)
+        mirror.rows[y] = reversed(walls->rows[y], walls->width);
+    const bool fits = form == FORM_STACKED && choose_walls(form, &mirror, columns, frame);
+    frame->is_mirrored = fits;
+    return fits;
+}
+
 /* The cap fills the top of the shaft and the mouth, by real moves. */
 
 struct cap_search {
     struct shaft *shaft;
     bool lies_down;
+    int32_t mirror; /* the last column of a mirrored board, or 0 */
     int32_t rows; /* of the shaft and the mouth */
     struct grid grid;
     struct move_generator *generator;
@@ -61,11 +90,11 @@ struct cap_search {
 };
 
 static struct cell on_board(const struct cap_search *search, int32_t x, int32_t y) {
-    return search->lies_down ? (struct cell){search->rows - y, x} : (struct cell){x, y};
+    return search->lies_down ? (struct cell){search->rows - y, x} : (struct cell){search->mirror ? search->mirror - x : x, y};
 }
 
 static shaft_cells cap_bit(const struct cap_search *search, struct cell cell) {
-    const int32_t x = search->lies_down ? cell.y : cell.x;
+    const int32_t x = search->lies_down ? cell.y : search->mirror ? search->mirror - cell.x : cell.x;
     const int32_t y = search->lies_down ? search->rows - cell.x : cell.y;
     return x < CAP_STRIDE - 1 && y >= 0 && y < search->rows ? (shaft_cells)1 << (y * CAP_STRIDE + x)
                                                             : 0;
@@ -146,12 +175,13 @@ static bool find_cap(struct shaft *shaft, const struct frame *frame, int32_t lon
     const int32_t side = side_width(&shaft->walls, frame);
     const int32_t width = search.lies_down ? search.rows + 1 : side + CORRIDOR_COLUMNS;
     const int32_t height = OPEN_ROWS + (search.lies_down ? side : search.rows + 1);
+    search.mirror = frame->is_mirrored ? width - 1 : 0;
     search.generator = move_generator_new(shaft->rules, width, height);
     shaft->out_of_memory |= !search.generator || !grid_init(&search.grid, width, height);
     shaft_cells empty = 0;
     for (int32_t y = 0; !shaft->out_of_memory && y <= search.rows; y++) {
         const uint32_t row = y == search.rows       ? 0
-                             : y < gadget->cap_rows ? shaft_row(shaft, gadget->floor, y)
+                             : y < gadget->cap_rows ? framed_row(gadget, frame, y)
                                                     : UINT32_MAX;
         for (int32_t x = 0; x < side; x++) {
             const struct cell cell = on_board(&search, x, y);
@@ -198,7 +228,7 @@ static bool is_gate(struct shaft *bucket, const struct frame *frame) {
     const uint32_t all = (1U << walls.width) - 1;
     shaft_cells solid = 0;
     for (int32_t y = 0; y < LONGEST_PERIOD; y++) {
-        walls.rows[y] = y < frame->pit_rows ? all : all >> side << side;
+        walls.rows[y] = y < frame->pit_rows ? all : facing(frame, all >> side << side, walls.width);
         if (y < frame->pit_rows)
             solid |= (shaft_cells)(all & ~frame->pit[y]) << (y * (walls.width + 1));
     }
@@ -270,7 +300,7 @@ static void write_stacked_row(FILE *stream, const struct gadget *gadget, const s
                               const char *start, uint32_t empty, const char *end) {
     const int32_t width = side_width(&gadget->shaft->walls, frame) + CORRIDOR_COLUMNS;
     fputs(start, stream);
-    draft_write_cells(stream, empty | 2U << width, width + 2);
+    draft_write_cells(stream, facing(frame, empty | 2U << width, width + 2), width + 2);
     for (int32_t i = 0; i < frame->padding; i++)
         fputc('#', stream);
     fputs(end, stream);
@@ -299,7 +329,7 @@ static void write_stacked(FILE *stream, const struct gadget *gadget, const struc
                           corridor | (i < roof ? 0 : (1U << side) - 1), "\n");
     for (int32_t y = rows.bottom + rows.period - 1; y >= 0; y--) {
         write_stacked_row(stream, gadget, frame, y == rows.bottom + rows.period - 1 ? "  ( " : "    ",
-                          corridor | shaft_row(shaft, gadget->floor, y), y == rows.bottom ? " )" : "");
+                          corridor | framed_row(gadget, frame, y), y == rows.bottom ? " )" : "");
         if (y == rows.bottom)
             draft_write_count(stream, rows.count);
         fputc('\n', stream);
@@ -310,7 +340,7 @@ static void write_stacked(FILE *stream, const struct gadget *gadget, const struc
     for (; depth < lead + frame->pit_rows || depth % bar != 0; depth++) {
         const int32_t y = lead + frame->pit_rows - 1 - depth;
         write_stacked_row(stream, gadget, frame, "    ",
-                          depth < lead ? corridor : y >= 0 ? frame->pit[y] : 0, "\n");
+                          depth < lead ? corridor : y >= 0 ? facing(frame, frame->pit[y], side + CORRIDOR_COLUMNS) : 0, "\n");
     }
     draft_write_numbers(stream, gadget, false);
     fprintf(stream, "%c\n(%s)*((s*(%d*T+%d)+%d)/%d) (%c)*((s*(%d*T+%d)+%d)/%d)\n",

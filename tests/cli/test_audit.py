@@ -71,7 +71,7 @@ class Audit(CommandTest):
         self.assertEqual(self.unproved("--construction", plain)[1], ["form"])
 
     def test_the_other_rules_are_not_proved_without_their_conditions(self):
-        for name, old, new, lemma in (("two-kinds", "entry any", "", "intended"), ("two-kinds", "sky 2", "sky 4", "rows-stay"),
+        for name, old, new, lemma in (("two-kinds", "entry any", "", "intended"), ("two-kinds", "sky 2", "sky 4", "form"),
                                       ("two-kinds", "  ####{", "  #.##{", "form"), ("two-kinds", "entry any", "entry any\nhold yes", "form"),
                                       ("20g", "rotation nes", "", "intended"), ("hold", "*s#.. )", "*s..# )", "hold"),
                                       ("hold", "(TTL)*a", "(TOL)*a", "hold")):

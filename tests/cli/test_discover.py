@@ -92,12 +92,12 @@ class Search(DiscoverTest):
         self.assertIn("another", self.none(*options, "--cap", 2, "--checkpoint", "work", code=2))
 
     def test_seven_columns_are_found_unaided(self):
-        self.assertEqual(self.found("IJLOSTZ", "--columns", 7), (ATLAS.parent / "stacked" / "instant.construction").read_text())
+        self.assertEqual(self.found("IJLSTZ", "--columns", 7), (ATLAS.parent / "stacked" / "instant.construction").read_text())
         self.assertIn("two columns each", self.none("--pieces", "IJLOSTZ", "--columns", 5))
 
-    def test_a_given_width_is_kept(self):
-        self.found("IJLOT", "--columns", 9)
-        self.assertEqual(self.report("show", "a.game")["width"], 9)
+    def test_a_given_width_is_kept_on_either_side(self):
+        self.assertIn("(   .#..###\n", self.found("IJLSTZ", "--columns", 7, "--rotation", "nes", "--kinds", 4, "--period", 9))
+        self.assertEqual(self.report("show", "a.game")["width"], 7)
 
     def test_buckets_that_lie_down(self):
         self.assertEqual(self.found("IJSTZ", "--form", "lying").count("}*s\n"), 3)

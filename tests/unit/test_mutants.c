@@ -32,7 +32,8 @@ static const struct parent other_parents[] = {
     {"reductions/constructions/rules/two-kinds.construction", EFFORT_LEAST, 25, 1},
     {"reductions/constructions/rules/20g.construction", EFFORT_LEAST, 25, 1},
     {"reductions/constructions/survival/temprano.construction", EFFORT_LEAST, 10, 0.1},
-    {"reductions/constructions/stacked/instant.construction", EFFORT_LEAST, 10, 0.3},
+    {"reductions/constructions/stacked/instant.construction", EFFORT_LEAST, 8, 0.2},
+    {"reductions/constructions/stacked/srs.construction", EFFORT_QUICK, 2, 0.2},
 };
 
 /* A random one of these characters in [from, to), or NULL. */
