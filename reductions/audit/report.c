@@ -244,6 +244,11 @@ ht_status ht_audit_write_lean(ht_audit *audit, const ht_limits *limits, FILE *st
     return status == HT_OK ? HT_OK : FAIL(error, status, "%s", cause.message);
 }
 
+ht_status ht_audit_write_paper(const ht_audit *audit, const ht_limits *limits, FILE *stream,
+                               ht_error *error) {
+    return paper_write(audit->construction, audit->title, &audit->result, limits, stream, error);
+}
+
 ht_status ht_audit_write(const ht_audit *audit, const char *saved_as, ht_style style, FILE *stream,
                          ht_error *error) {
     if (style == HT_JSON)

@@ -69,6 +69,21 @@ void flier_flood(const struct flier *flier, slice_poses *fit, int32_t count, sli
     }
 }
 
+uint32_t flier_shape(const struct flier *flier, int32_t orientation, struct offset *corner) {
+    const struct offset *cells = flier->cells[orientation];
+    *corner = cells[0];
+    for (int32_t i = 1; i < TETROMINO_CELLS; i++) {
+        if (cells[i].x < corner->x)
+            corner->x = cells[i].x;
+        if (cells[i].y < corner->y)
+            corner->y = cells[i].y;
+    }
+    uint32_t shape = 0;
+    for (int32_t i = 0; i < TETROMINO_CELLS; i++)
+        shape |= 1U << (TETROMINO_CELLS * (cells[i].y - corner->y) + cells[i].x - corner->x);
+    return shape;
+}
+
 void flier_toggle(const struct flier *flier, struct pose pose, uint64_t *cells) {
     for (int32_t i = 0; i < TETROMINO_CELLS; i++) {
         const struct offset cell = flier->cells[pose.orientation][i];

@@ -264,7 +264,7 @@ struct form_reading {
     const struct construction *construction;
     struct normal_form *form;
     struct looped_word bucket, number, drain;
-    struct polynomial rows;
+    struct polynomial rows, corridor_rounds;
     ht_error *error;
 
     /* A column's letter is the place, within a row, of the first column that is like it. */
@@ -404,6 +404,9 @@ static ht_status cut_stacked_columns(struct form_reading *reading, struct word *
     form->well_width = ends[!own] - starts[!own];
     if (parts != 2 || form->width > WIDEST_SLICE || reading->columns.period.count > 0)
         return UNPROVED(reading->error, "the columns are not the buckets, a wall and a well");
+    form->columns = all->count;
+    form->bucket_column = starts[own];
+    form->well_column = starts[!own];
     for (int32_t x = starts[own]; x < ends[own]; x++)
         word_push(lane, all->letters[x]);
     for (int32_t u = 0; u < form->width + 2 * SIDE_CELLS; u++) {
@@ -538,6 +541,7 @@ static ht_status read_corridor_pieces(struct form_reading *reading, struct passa
     *rest = (struct passage){rest->items + count, rest->count - count};
     reading->form->singles = word.head;
     reading->form->corridor_filler = word.period;
+    reading->corridor_rounds = word.count;
     return word.foot.count + reading->drain.head.count == 0 && word.head.count < MOST_STAGES - 1
                ? HT_OK
                : UNPROVED(reading->error, "the corridor's pieces are not a few and then a repeat");
@@ -588,10 +592,10 @@ static bool move_alike(const struct rotation_system *a, const struct rotation_sy
     return is_alike;
 }
 
-static kind_set kinds_within(const struct syntax *item) {
+kind_set syntax_kinds(const struct syntax *item) {
     kind_set kinds = item->type == SYNTAX_PIECE ? kind_bit(item->piece) : 0;
     for (size_t i = 0; i < item->items.count; i++)
-        kinds |= kinds_within(&item->items.items[i]);
+        kinds |= syntax_kinds(&item->items.items[i]);
     return kinds;
 }
 
@@ -614,7 +618,7 @@ static ht_status read_rules(const struct construction *construction, struct norm
         if (!form->rules.rotation)
             return FAIL_NO_MEMORY(error);
         bool is_alike = rules.rotation->entry_x == form->rules.rotation->entry_x;
-        for (kind_set kinds = kinds_within(&construction->queue); kinds; kinds &= kinds - 1)
+        for (kind_set kinds = syntax_kinds(&construction->queue); kinds; kinds &= kinds - 1)
             is_alike = is_alike && move_alike(rules.rotation, form->rules.rotation,
                                               (enum piece)__builtin_ctz(kinds));
         if (is_alike)
@@ -626,8 +630,7 @@ static ht_status read_rules(const struct construction *construction, struct norm
 
 /* The counts. */
 
-/* In the numbers before the padding. */
-static struct polynomial padded(const struct normal_form *form, struct polynomial count) {
+struct polynomial normal_form_padded(const struct normal_form *form, struct polynomial count) {
     const struct polynomial values[] = {
         polynomial_variable(VARIABLE_S),
         plus(times(polynomial_variable(VARIABLE_T), form->pad_scale), 3 * form->pad_shift),
@@ -648,7 +651,7 @@ static struct polynomial padded(const struct normal_form *form, struct polynomia
 }
 
 static bool is_count(const struct normal_form *form, struct polynomial count) {
-    count = padded(form, count);
+    count = normal_form_padded(form, count);
     return count.denominator == 1 && polynomial_at_least(count, 0);
 }
 
@@ -672,8 +675,8 @@ static ht_status find_padding(struct form_reading *reading, int64_t filler_multi
         for (form->pad_shift = 0; form->pad_shift < MOST_PADDING; form->pad_shift++) {
             int64_t slope = 0;
             int64_t offset = 0;
-            if (polynomial_is_linear(padded(form, reading->number.count), VARIABLE_A, &slope,
-                                     &offset) &&
+            if (polynomial_is_linear(normal_form_padded(form, reading->number.count), VARIABLE_A,
+                                     &slope, &offset) &&
                 slope > 0 && offset >= 0 && slope % filler_multiple == 0 &&
                 is_count(form, reading->drain.count) &&
                 formula_is_count(form, construction->also_whole) &&
@@ -717,7 +720,8 @@ static ht_status cut_bucket(struct form_reading *reading, int32_t multiple) {
     const struct looped_word *bucket = &reading->bucket;
     int64_t slope = 0;
     int64_t offset = 0;
-    if (!polynomial_is_linear(padded(form, bucket->count), VARIABLE_T, &slope, &offset) ||
+    if (!polynomial_is_linear(normal_form_padded(form, bucket->count), VARIABLE_T, &slope,
+                              &offset) ||
         slope <= 0 || slope % (form->scale * multiple) != 0)
         return UNPROVED(reading->error, "a filler does not have the cells of whole periods");
     form->periods_per_filler = slope / form->scale / multiple;
@@ -757,7 +761,7 @@ static ht_status check_balance(struct form_reading *reading) {
         return UNPROVED(reading->error, "the well does not have a cell in every row, and just the "
                                         "cells of the pieces after the caps");
     if (form->arrangement == BUCKETS_BESIDE &&
-        (!polynomial_is_linear(padded(form, reading->drain.count), VARIABLE_T,
+        (!polynomial_is_linear(normal_form_padded(form, reading->drain.count), VARIABLE_T,
                                &form->rounds_per_target, &form->rounds) ||
          form->rounds < 0))
         return UNPROVED(reading->error, "the rounds of the drain are not uT + v, with u, v >= 0");
@@ -788,7 +792,9 @@ static ht_status read_form(struct form_reading *reading, struct multiples multip
         return TOO_LONG(reading->error);
     TRY(cut_bucket(reading, multiples.period));
     TRY(check_balance(reading));
-    form->sky = padded(form, polynomial_of(construction->sky));
+    form->all_rounds = normal_form_padded(form, reading->drain.count);
+    form->corridor_rounds = normal_form_padded(form, reading->corridor_rounds);
+    form->sky = normal_form_padded(form, polynomial_of(construction->sky));
     return polynomial_at_least(form->sky, LEAST_SKY)
                ? HT_OK
                : UNPROVED(reading->error, "it needs a sky of at least %d rows", LEAST_SKY);

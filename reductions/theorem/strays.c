@@ -3,7 +3,7 @@
  * A pattern is a bucket in which some runs of rows may be of any length. Between two numbers every
  * bucket rests, as one of a few patterns. Within a number, a state is the list of the patterns of
  * the buckets that the number has touched. The check follows the number's pieces into every bucket,
- * in every way that leaves no dead window. It holds if each number ends with just one bucket
+ * in every way that leaves no doomed window. It holds if each number ends with just one bucket
  * touched, which rests again and still has room for its cap. */
 #include "reductions/theorem/theorem.h"
 
@@ -40,12 +40,12 @@ struct state_search {
     const struct normal_form *form;
     struct window_setting setting;
     struct sight sight;
-    const struct death_watcher *watcher;
+    const struct doom_watcher *watcher;
     struct allowance *allowance;
     struct stray_counts *counts;
     struct word runs[RUNS];
     struct key_set rows, patterns;
-    struct key_set windows;    /* as lists of rows, each with whether it is dead */
+    struct key_set windows;    /* as lists of rows, each with whether it is doomed */
     struct key_set placings;   /* for a window and a kind, the windows that are left alive */
     struct key_set successors; /* for a pattern and a kind, the patterns that can follow */
     struct key_set visited;    /* a place in the number's pieces, and a state */
@@ -170,9 +170,10 @@ static ht_status check_floor(const struct normal_form *form, struct allowance *a
             : v < form->floor.count  ? row_of(&around, form->width, form->floor.letters[v], false)
             : v == form->floor.count ? around.after
                                      : around.beyond;
-    bool is_dead = false;
-    TRY(window_is_dead(&setting, &window, allowance, &is_dead));
-    return is_dead ? HT_OK : UNPROVED(allowance->error, "the corridor's floor needs no gate piece");
+    bool is_doomed = false;
+    TRY(window_find_doom(&setting, &window, allowance, &is_doomed));
+    return is_doomed ? HT_OK
+                     : UNPROVED(allowance->error, "the corridor's floor needs no gate piece");
 }
 
 ht_status strays_check_lock(const struct normal_form *form, struct allowance *allowance) {
@@ -298,12 +299,12 @@ static ht_status try_landing(struct state_search *search, const struct tagged_ro
     const uint32_t known = search->windows.count;
     uint32_t number = 0;
     TRY(key_set_add(&search->windows, rows, (size_t)filled.count, &number, error));
-    bool *is_dead = key_set_data(&search->windows, number);
+    bool *is_doomed = key_set_data(&search->windows, number);
     if (number == known)
-        TRY(window_is_dead(&search->setting, &filled, search->allowance, is_dead));
+        TRY(window_find_doom(&search->setting, &filled, search->allowance, is_doomed));
     search->counts->landings++;
-    search->counts->dead += *is_dead;
-    if (*is_dead)
+    search->counts->doomed += *is_doomed;
+    if (*is_doomed)
         return search->watcher ? search->watcher->see(search->watcher->context, window, piece)
                                : HT_OK;
     if (!is_inside)
@@ -443,11 +444,9 @@ static struct touched_buckets state_at(const struct key_set *states, uint32_t nu
     return state;
 }
 
-/* Puts the piece into a bucket with this pattern, beside those of `others`. */
+/* Adds the states that have one of these patterns beside those of `others`. */
 static ht_status move(struct state_search *search, const struct touched_buckets *others,
-                      uint32_t pattern, enum piece kind, struct key_set *next) {
-    struct remembered successors;
-    TRY(find_successors(search, pattern, kind, &successors));
+                      struct remembered successors, struct key_set *next) {
     search->allowance->steps -= 2 + 8 * (int64_t)(successors.end - successors.first);
     for (uint64_t i = successors.first; i < successors.end; i++) {
         struct touched_buckets state = *others;
@@ -479,10 +478,17 @@ static ht_status advance(struct state_search *search, const struct key_set *stat
             others.count--;
             for (size_t at = k; at < others.count; at++)
                 others.words[at] = state.words[at + 1];
-            TRY(move(search, &others, (uint32_t)state.words[k], kind, next));
+            struct remembered successors;
+            TRY(find_successors(search, (uint32_t)state.words[k], kind, &successors));
+            TRY(move(search, &others, successors, next));
         }
-        for (size_t k = 0; k < search->resting.count; k++)
-            TRY(move(search, &state, search->resting.items[k], kind, next));
+        for (size_t k = 0; k < search->resting.count; k++) {
+            struct remembered successors;
+            TRY(find_successors(search, search->resting.items[k], kind, &successors));
+            if (successors.end > successors.first)
+                search->counts->starting_kinds |= kind_bit(kind);
+            TRY(move(search, &state, successors, next));
+        }
     }
     return limits_check(search->allowance->limits, search->allowance->error);
 }
@@ -639,7 +645,7 @@ static ht_status find_resting(struct state_search *search) {
 }
 
 ht_status strays_check(const struct normal_form *form, struct sight sight,
-                       const struct death_watcher *watcher, struct allowance *allowance,
+                       const struct doom_watcher *watcher, struct allowance *allowance,
                        struct stray_counts *counts) {
     enum { REMEMBERED_WORDS = sizeof(struct remembered) / sizeof(uint64_t) };
     *counts = (struct stray_counts){0};

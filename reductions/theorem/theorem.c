@@ -59,7 +59,7 @@ static ht_status try_reach(struct proof_search *search, struct sight sight) {
     return status;
 }
 
-/* Seeing a little more may find strays dead at once, which makes the check shorter. */
+/* Seeing a little more may find strays doomed at once, which makes the check shorter. */
 static ht_status try_nearby_sights(struct proof_search *search) {
     enum { FURTHER = 2, FEW_WINDOWS = 10000 };
     const struct short_proof *proof = search->proof;
@@ -87,9 +87,10 @@ static ht_status find_sight(struct proof_search *search) {
         if (status != HT_NO_RESULT)
             return status == HT_OK ? try_nearby_sights(search) : status;
     }
-    return UNPROVED(search->sights.error,
-                    "its check of dead windows does not show, within its bounds, that each number "
-                    "stays in one bucket");
+    return UNPROVED(
+        search->sights.error,
+        "its check of doomed windows does not show, within its bounds, that each number "
+        "stays in one bucket");
 }
 
 enum { FAILED_AT_FORM = 1, FAILED_AT_LOCK, FAILED_AT_DRAIN, FAILED_AT_PLAY, FAILED_AT_STRAYS };

@@ -67,12 +67,17 @@ struct normal_form {
     struct word key, round;
     int64_t rounds_per_target;
     int64_t rounds;
+    struct polynomial all_rounds;
 
     /* Stacked buckets share two columns, which go on above them and end in a floor. After the caps
      * come some single pieces and then a repeat, which fill those columns. */
     uint64_t corridor;
     struct word top, floor;
     struct word singles, corridor_filler;
+    struct polynomial corridor_rounds;
+    int32_t columns; /* of the board; the next two are the first of each part */
+    int32_t bucket_column;
+    int32_t well_column;
     uint64_t walls; /* the full columns among the four on each side of a slice, from the left */
 };
 
@@ -86,6 +91,12 @@ struct multiples {
 
 ht_status normal_form_of(const struct construction *construction, struct multiples multiples,
                          struct normal_form *form, ht_error *error);
+
+/* A count of the file, in the numbers before the padding. */
+struct polynomial normal_form_padded(const struct normal_form *form, struct polynomial count);
+
+/* Those of the queue, or of a part of it. */
+kind_set syntax_kinds(const struct syntax *item);
 
 /* Those of the numbers and the caps. */
 kind_set gadget_kinds(const struct normal_form *form);
@@ -114,6 +125,10 @@ void flier_fit(const struct flier *flier, const uint64_t *cells, int32_t count, 
 /* Adds to `poses` all that moves through `fit` lead to. */
 void flier_flood(const struct flier *flier, slice_poses *fit, int32_t count, slice_poses *poses);
 
+/* A number that two orientations share just if they have the same cells, but for a shift. *corner
+ * gets the least offsets of its cells. */
+uint32_t flier_shape(const struct flier *flier, int32_t orientation, struct offset *corner);
+
 /* Flips the piece's cells, which all lie within the slices. */
 void flier_toggle(const struct flier *flier, struct pose pose, uint64_t *cells);
 
@@ -140,7 +155,7 @@ ht_status filling_find(const struct normal_form *form, struct allowance *allowan
 ht_status draining_find(const struct normal_form *form, struct allowance *allowance,
                         struct bucket_play *filling);
 
-/* Dead windows: dead_windows.c, after Window.lean. */
+/* Doomed windows: doomed_windows.c, after Window.lean. */
 
 enum {
     SIDE_CELLS = 4, /* a window shows so many on each side of a slice */
@@ -191,35 +206,43 @@ bool window_landings(const struct window_setting *setting, const struct tagged_r
 bool window_fill(const struct window_setting *setting, const struct tagged_rows *window,
                  struct window_piece piece, struct tagged_rows *filled);
 
-ht_status window_is_dead(const struct window_setting *setting, const struct tagged_rows *window,
-                         struct allowance *allowance, bool *is_dead);
+ht_status window_find_doom(const struct window_setting *setting, const struct tagged_rows *window,
+                           struct allowance *allowance, bool *is_doomed);
 
 /* No piece of this kind can be fixed in the well whose top is the window, or get past it. */
 bool window_keeps_out(const struct window_setting *setting, const struct tagged_rows *window,
                       enum piece kind);
 
-/* The first of these that is true of a dead window. */
-enum death_cause {
-    DEATH_ENCLOSED,     /* a cell that must be covered is walled in */
-    DEATH_GATE_BLOCKED, /* the gate piece has no way through */
-    DEATH_ONE_CELL,     /* no piece can come to cover some cell */
-    DEATH_NO_COVER,     /* no pieces cover all the cells without overlapping */
-    DEATH_GATE_COVERED, /* every cover blocks the gate piece */
-    DEATH_DEADLOCK,     /* in no cover can the pieces arrive one after another */
-    DEATH_CAUSES,
+/* The first of these that is true of a doomed window. */
+enum doom_cause {
+    DOOM_ENCLOSED,     /* a cell that must be covered is walled in */
+    DOOM_GATE_BLOCKED, /* the gate piece has no way through */
+    DOOM_ONE_CELL,     /* no piece can come to cover some cell */
+    DOOM_NO_COVER,     /* no pieces cover all the cells without overlapping */
+    DOOM_GATE_COVERED, /* every cover blocks the gate piece */
+    DOOM_DEADLOCK,     /* in no cover can the pieces arrive one after another */
+    DOOM_CAUSES,
 };
 
-struct death {
-    enum death_cause cause;
+struct doom_reason {
+    enum doom_cause cause;
     uint64_t cells[MOST_WINDOW_ROWS]; /* these alone cannot be covered, if they were asked for */
     struct window_piece cover[MOST_COVER_TILES]; /* one that fails, for the last two causes */
     int32_t cover_count;
+    int32_t first_row; /* these two are set by window_crop */
+    int32_t end_row;
 };
 
-/* Of a dead window. Unless `in_full`, it names cells only where
+/* Of a doomed window. Unless `in_full`, it names cells only where
  * one is enough. */
 ht_status window_explain(const struct window_setting *setting, const struct tagged_rows *window,
-                         bool in_full, struct allowance *allowance, struct death *death);
+                         bool in_full, struct allowance *allowance, struct doom_reason *doom);
+
+/* After window_explain in full: finds rows that hold the piece, and show the same cause even if
+ * nothing is known of the others. */
+ht_status window_crop(const struct window_setting *setting, const struct tagged_rows *window,
+                      struct window_piece piece, struct allowance *allowance,
+                      struct doom_reason *doom);
 
 /* Each number stays in one bucket: strays.c, after Patterns.lean, Numbers.lean and the files
  * Won.lean. */
@@ -233,14 +256,15 @@ struct sight {
 struct stray_counts {
     uint64_t windows;  /* each with a kind of piece */
     uint64_t landings; /* in those */
-    uint64_t dead;     /* of those */
+    uint64_t doomed;   /* of those */
     uint64_t resting;  /* patterns of a bucket between two numbers */
     uint64_t states;
-    uint64_t split_states; /* in which the number has touched several buckets */
+    uint64_t split_states;   /* in which the number has touched several buckets */
+    kind_set starting_kinds; /* those that can be fixed in a resting bucket, and leave it alive */
 };
 
-/* Is shown each landing that leaves a dead window, with the window as it was before. */
-struct death_watcher {
+/* Is shown each landing that leaves a doomed window, with the window as it was before. */
+struct doom_watcher {
     ht_status (*see)(void *context, const struct tagged_rows *window, struct window_piece piece);
     void *context;
 };
@@ -252,7 +276,7 @@ ht_status strays_check_lock(const struct normal_form *form, struct allowance *al
 
 /* `watcher` may be NULL. */
 ht_status strays_check(const struct normal_form *form, struct sight sight,
-                       const struct death_watcher *watcher, struct allowance *allowance,
+                       const struct doom_watcher *watcher, struct allowance *allowance,
                        struct stray_counts *counts);
 
 /* The whole certificate: theorem.c. */
@@ -274,5 +298,10 @@ ht_status short_proof_find(const struct construction *construction, const ht_lim
 ht_status lean_file_write(const struct construction *construction, const char *title,
                           const struct audit *audit, const ht_limits *limits, FILE *stream,
                           ht_error *error);
+
+/* The same for the paper, which is also written of a construction that the audit has refuted. */
+ht_status paper_write(const struct construction *construction, const char *title,
+                      const struct audit *audit, const ht_limits *limits, FILE *stream,
+                      ht_error *error);
 
 #endif

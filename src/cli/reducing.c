@@ -2,6 +2,7 @@
  */
 #include "cli/command.h"
 
+#include <errno.h>
 #include <hardtris/audit.h>
 #include <hardtris/reduce.h>
 #include <hardtris/render.h>
@@ -346,6 +347,39 @@ static ht_status write_lean(struct invocation *call, ht_audit *audit) {
     return status == HT_NO_RESULT ? HT_OK : status;
 }
 
+#define PAPER_FILE "/paper.tex"
+
+static ht_status save_paper(struct invocation *call, ht_buffer *paper) {
+    const char *folder = option_text(call, "paper");
+    size_t size = 0;
+    const char *bytes = ht_buffer_bytes(paper, &size);
+    if (!bytes)
+        return FAIL_NO_MEMORY(call->error);
+    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+        return FAIL(call->error, HT_WRITE_FAILED, "%s: cannot make the folder: %s", folder,
+                    strerror(errno));
+    struct side_file file;
+    TRY(side_file_open(call, folder, PAPER_FILE, &file));
+    fwrite(bytes, 1, size, file.stream);
+    return side_file_close(call, &file, HT_OK);
+}
+
+/* The folder is made only when there is a paper to put in it. */
+static ht_status write_paper(struct invocation *call, const ht_audit *audit) {
+    ht_buffer *paper = ht_buffer_new();
+    ht_status status =
+        paper ? ht_audit_write_paper(audit, call->limits, ht_buffer_stream(paper), call->error)
+              : FAIL_NO_MEMORY(call->error);
+    if (status == HT_OK)
+        status = save_paper(call, paper);
+    ht_buffer_free(paper);
+    if (status != HT_NO_RESULT)
+        return status;
+    fprintf(stderr, "no paper was written: %s\n", ht_error_message(call->error));
+    call->exit_code = 1;
+    return HT_OK;
+}
+
 static ht_status report_audit(struct invocation *call, ht_audit *audit) {
     char free_name[LONGEST_STRAY_NAME];
     choose_free_name(free_name, survivor_files(call, audit));
@@ -360,12 +394,16 @@ static ht_status report_audit(struct invocation *call, ht_audit *audit) {
     call->exit_code = ht_audit_verdict(audit) == HT_PROVED ? 0 : 1;
     if (option_flag(call, "lean"))
         TRY(write_lean(call, audit));
+    if (option_flag(call, "paper"))
+        TRY(write_paper(call, audit));
     return print_report(call, audit, stray, style);
 }
 
 static ht_status run_audit(struct invocation *call) {
     if (option_flag(call, "stray"))
         TRY(claim_pair(call, option_text(call, "stray")));
+    if (option_flag(call, "paper"))
+        TRY(files_claim(call, option_text(call, "paper"), PAPER_FILE));
     ht_reduce_options *construction = NULL;
     TRY(reduce_options_read(call, &construction));
     ht_audit *audit = NULL;
@@ -382,6 +420,7 @@ static ht_status run_audit(struct invocation *call) {
 static const struct option_spec audit_options[] = {
     {"stray", "NAME", "write NAME.game and NAME.cert (default: a new audit-stray)", NULL},
     {"lean", "FILE", "write the theorem for Lean to check, or say why not", OUTPUT_FILE},
+    {"paper", "FOLDER", "write the proof or the counterexample to FOLDER/paper.tex", NULL},
     OPTION_JSON,
     {0},
 };

@@ -42,6 +42,11 @@ HT_API ht_status ht_audit_write(const ht_audit *audit, const char *saved_as, ht_
 HT_API ht_status ht_audit_write_lean(ht_audit *audit, const ht_limits *limits, FILE *stream,
                                      ht_error *error);
 
+/* Writes the proof, or the counterexample, as a LaTeX document of one section. For an open verdict
+ * it writes nothing, and gives HT_NO_RESULT. */
+HT_API ht_status ht_audit_write_paper(const ht_audit *audit, const ht_limits *limits, FILE *stream,
+                                      ht_error *error);
+
 HT_API void ht_audit_free(ht_audit *audit);
 
 #ifdef __cplusplus

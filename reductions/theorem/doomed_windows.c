@@ -1,7 +1,7 @@
-/* Dead windows, as Window.lean defines them. A window is a few slices of a bucket, of whose
- * surroundings little is known. It is dead if the pieces before the key cannot cover the bucket's
+/* Doomed windows, as Window.lean defines them. A window is a few slices of a bucket, of whose
+ * surroundings little is known. It is doomed if the pieces before the key cannot cover the bucket's
  * empty cells in its middle, even when they need no support, come in any number, and may start
- * anywhere near its edges. No winning play has a dead window. */
+ * anywhere near its edges. No winning play has a doomed window. */
 #include "reductions/theorem/theorem.h"
 
 #include <stdlib.h>
@@ -85,32 +85,15 @@ static void keep_below_sky(const struct window_view *view, enum piece kind, slic
             poses[v][o] &= fit[v][o];
 }
 
-/* The pose in orientation `o` that has the same cells, if there is one. */
-static bool same_cells_in(const struct flier *flier, struct pose pose, int32_t o,
-                          struct pose *other) {
-    struct offset least[2] = {{MAX_OFFSET, MAX_OFFSET}, {MAX_OFFSET, MAX_OFFSET}};
-    uint32_t shapes[2] = {0};
-    for (int32_t side = 0; side < 2; side++) {
-        const struct offset *cells = flier->cells[side ? o : pose.orientation];
-        for (int32_t i = 0; i < TETROMINO_CELLS; i++) {
-            if (cells[i].x < least[side].x)
-                least[side].x = cells[i].x;
-            if (cells[i].y < least[side].y)
-                least[side].y = cells[i].y;
-        }
-        for (int32_t i = 0; i < TETROMINO_CELLS; i++)
-            shapes[side] |= 1U << (4 * (cells[i].y - least[side].y) + cells[i].x - least[side].x);
-    }
-    *other = (struct pose){pose.x + least[0].x - least[1].x, pose.y + least[0].y - least[1].y, o};
-    return shapes[0] == shapes[1];
-}
-
 /* Whether `poses` has one with these cells, in an orientation below `end`. */
 static bool has_cells(const struct flier *flier, slice_poses *poses, struct pose pose,
                       int32_t end) {
+    struct offset corner;
+    const uint32_t shape = flier_shape(flier, pose.orientation, &corner);
     for (int32_t o = 0; o < end; o++) {
-        struct pose other;
-        if (same_cells_in(flier, pose, o, &other) && (poses[other.y][o] >> other.x & 1))
+        struct offset other;
+        if (flier_shape(flier, o, &other) == shape &&
+            (poses[pose.y + corner.y - other.y][o] >> (pose.x + corner.x - other.x) & 1))
             return true;
     }
     return false;
@@ -407,17 +390,17 @@ static ht_status search_finish(struct cover_search *search) {
                : UNPROVED(search->allowance->error, "the search for covers took too many steps");
 }
 
-ht_status window_is_dead(const struct window_setting *setting, const struct tagged_rows *window,
-                         struct allowance *allowance, bool *is_dead) {
+ht_status window_find_doom(const struct window_setting *setting, const struct tagged_rows *window,
+                           struct allowance *allowance, bool *is_doomed) {
     struct cover_search search;
     search_start(&search, setting, window, allowance);
-    /* Most dead windows have no cover at all, which is much quicker to see. */
-    *is_dead = !is_gate_open(&search) || !has_cover(&search, search.view.needed, TEST_NOTHING) ||
-               !has_cover(&search, search.view.needed, TEST_GATE_AND_ORDER);
+    /* Most doomed windows have no cover at all, which is much quicker to see. */
+    *is_doomed = !is_gate_open(&search) || !has_cover(&search, search.view.needed, TEST_NOTHING) ||
+                 !has_cover(&search, search.view.needed, TEST_GATE_AND_ORDER);
     return search_finish(&search);
 }
 
-/* Why a window is dead. Lean has no need of this. */
+/* Why a window is doomed. Lean has no need of this. */
 
 /* The empty cells of the bucket that have a path to some cell at which a piece may start. */
 static void find_open_cells(const struct window_view *view, uint64_t *open) {
@@ -434,41 +417,43 @@ static void find_open_cells(const struct window_view *view, uint64_t *open) {
     }
 }
 
-static bool mark_one(const struct window_view *view, const uint64_t *spared, struct death *death) {
+static bool mark_one(const struct window_view *view, const uint64_t *spared,
+                     struct doom_reason *doom) {
     struct cell cell;
     if (!middle_cell(view->needed, spared, view->count, &cell))
         return false;
-    death->cells[cell.y] = UINT64_C(1) << cell.x;
+    doom->cells[cell.y] = UINT64_C(1) << cell.x;
     return true;
 }
 
 /* Leaves out one needed cell after another, the farthest first, as long as the rest has no cover.
  */
-static void mark_fewest(struct cover_search *search, enum cover_test test, struct death *death) {
-    memcpy(death->cells, search->view.needed, sizeof death->cells);
+static void mark_fewest(struct cover_search *search, enum cover_test test,
+                        struct doom_reason *doom) {
+    memcpy(doom->cells, search->view.needed, sizeof doom->cells);
     for (int32_t rank = search->view.count; rank >= 0; rank--) {
         const int32_t v = row_by_distance(search->view.count / 2, rank);
         if (v < 0 || v >= search->view.count)
             continue;
-        for (uint64_t cells = death->cells[v]; cells; cells &= cells - 1) {
-            death->cells[v] ^= cells & -cells;
-            if (has_cover(search, death->cells, test))
-                death->cells[v] ^= cells & -cells;
+        for (uint64_t cells = doom->cells[v]; cells; cells &= cells - 1) {
+            doom->cells[v] ^= cells & -cells;
+            if (has_cover(search, doom->cells, test))
+                doom->cells[v] ^= cells & -cells;
         }
     }
-    if (test == TEST_NOTHING || !has_cover(search, death->cells, (enum cover_test)(test - 1)))
+    if (test == TEST_NOTHING || !has_cover(search, doom->cells, (enum cover_test)(test - 1)))
         return;
     for (int32_t i = 0; i < search->laid_count; i++)
-        death->cover[death->cover_count++] = search->tiles.items[search->laid[i]].piece;
+        doom->cover[doom->cover_count++] = search->tiles.items[search->laid[i]].piece;
 }
 
 ht_status window_explain(const struct window_setting *setting, const struct tagged_rows *window,
-                         bool in_full, struct allowance *allowance, struct death *death) {
+                         bool in_full, struct allowance *allowance, struct doom_reason *doom) {
     struct cover_search search;
     search_start(&search, setting, window, allowance);
     restart(&search);
-    memset(death->cells, 0, sizeof death->cells);
-    death->cover_count = 0;
+    memset(doom->cells, 0, sizeof doom->cells);
+    doom->cover_count = 0;
     window_cells open = {0};
     window_cells once = {0};
     window_cells twice = {0};
@@ -476,22 +461,70 @@ ht_status window_explain(const struct window_setting *setting, const struct tagg
     count_candidates(&search, 0, once, twice);
     for (int32_t v = 0; v < window->count; v++)
         open[v] |= once[v];
-    if (mark_one(&search.view, open, death)) {
-        death->cause = DEATH_ENCLOSED;
+    if (mark_one(&search.view, open, doom)) {
+        doom->cause = DOOM_ENCLOSED;
     } else if (!is_gate_open(&search)) {
-        death->cause = DEATH_GATE_BLOCKED;
-    } else if (mark_one(&search.view, once, death)) {
-        death->cause = DEATH_ONE_CELL;
+        doom->cause = DOOM_GATE_BLOCKED;
+    } else if (mark_one(&search.view, once, doom)) {
+        doom->cause = DOOM_ONE_CELL;
     } else {
         const enum cover_test test =
             !has_cover(&search, search.view.needed, TEST_NOTHING) ? TEST_NOTHING
             : !has_cover(&search, search.view.needed, TEST_GATE)  ? TEST_GATE
                                                                   : TEST_GATE_AND_ORDER;
-        death->cause = test == TEST_NOTHING ? DEATH_NO_COVER
-                       : test == TEST_GATE  ? DEATH_GATE_COVERED
-                                            : DEATH_DEADLOCK;
+        doom->cause = test == TEST_NOTHING ? DOOM_NO_COVER
+                      : test == TEST_GATE  ? DOOM_GATE_COVERED
+                                           : DOOM_DEADLOCK;
         if (in_full)
-            mark_fewest(&search, test, death);
+            mark_fewest(&search, test, doom);
     }
     return search_finish(&search);
+}
+
+static ht_status shows_doom(const struct window_setting *setting, const struct tagged_rows *window,
+                            const struct doom_reason *doom, struct allowance *allowance,
+                            bool *shows) {
+    static const enum cover_test tests[DOOM_CAUSES] = {[DOOM_GATE_BLOCKED] = TEST_GATE,
+                                                       [DOOM_GATE_COVERED] = TEST_GATE,
+                                                       [DOOM_DEADLOCK] = TEST_GATE_AND_ORDER};
+    struct cover_search search;
+    search_start(&search, setting, window, allowance);
+    *shows = !has_cover(&search, doom->cells, tests[doom->cause]);
+    window_cells open = {0};
+    find_open_cells(&search.view, open);
+    for (int32_t v = 0; doom->cause == DOOM_ENCLOSED && v < window->count; v++)
+        *shows &= (open[v] & doom->cells[v]) == 0;
+    return search_finish(&search);
+}
+
+ht_status window_crop(const struct window_setting *setting, const struct tagged_rows *window,
+                      struct window_piece piece, struct allowance *allowance,
+                      struct doom_reason *doom) {
+    window_cells kept = {0};
+    for (int32_t i = 0; i <= doom->cover_count; i++) {
+        const struct window_piece shown = i < doom->cover_count ? doom->cover[i] : piece;
+        for (int32_t k = 0; k < TETROMINO_CELLS; k++)
+            kept[shown.pose.y + setting->fliers[shown.kind].cells[shown.pose.orientation][k].y] = 1;
+    }
+    /* The piece is seen to rest. */
+    for (int32_t k = 0; k < TETROMINO_CELLS; k++)
+        kept[piece.pose.y + setting->fliers[piece.kind].cells[piece.pose.orientation][k].y +
+             setting->fliers[piece.kind].drop.y] = 1;
+    struct tagged_rows known = *window;
+    doom->first_row = 0;
+    doom->end_row = window->count;
+    for (int32_t side = 0; side < 2; side++) {
+        for (bool shows = true; shows;) {
+            const int32_t v = side == 0 ? doom->first_row : doom->end_row - 1;
+            if (kept[v] || doom->cells[v])
+                break;
+            known.rows[v] = (struct tagged_row){0};
+            TRY(shows_doom(setting, &known, doom, allowance, &shows));
+            if (!shows)
+                known.rows[v] = window->rows[v];
+            doom->first_row += shows && side == 0;
+            doom->end_row -= shows && side == 1;
+        }
+    }
+    return HT_OK;
 }
