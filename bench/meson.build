@@ -15,7 +15,6 @@ library_sources += custom_target(
 )
 
 library_sources += files(
-  '../reductions/families.c',
   'execution.c',
   'export.c',
   'files.c',

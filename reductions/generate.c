@@ -1,10 +1,7 @@
 /* Makes instances of 3-Partition with a known answer, and with T/4 < a < T/2 for every number. */
 #include "base/array.h"
-#include "base/options.h"
 #include "base/random.h"
 #include "reductions/partition.h"
-
-#include <strings.h>
 
 /* Random triples of a given sum, which both generators start from. */
 
@@ -373,68 +370,5 @@ ht_status generate_no(const struct generate_request *request, ht_instance **inst
         search.best = NULL;
     }
     search_release(&search);
-    return status;
-}
-
-static ht_status generate_plain(const struct generate_request *request, bool is_yes, FILE *notes,
-                                ht_instance **instance, ht_groups **planted, ht_error *error) {
-    bool all_in_triples = true;
-    TRY(is_yes ? generate_yes(request, instance, planted, error)
-               : generate_no(request, instance, &all_in_triples, error));
-    if (!all_in_triples && notes)
-        fputs(request->triples == 2
-                  ? "note: no number is in a triple, since one triple among six numbers leaves "
-                    "another\n"
-                  : "note: some number is in no triple; no better no-instance of this size was "
-                    "found\n",
-              notes);
-    return HT_OK;
-}
-
-static ht_status generate(const struct generate_request *request, const ht_options *options,
-                          ht_instance **instance, ht_groups **planted, ht_error *error) {
-    const char *name = named_text(options, "family");
-    FILE *notes = named_stream(options, "notes");
-    enum family family = 0;
-    while (name && family < FAMILIES && strcasecmp(name, family_names[family]) != 0)
-        family++;
-    if (family == FAMILIES)
-        return FAIL(error, HT_BAD_INPUT, OPTION("family") " is '%.80s', expected " FAMILY_CHOICES,
-                    name);
-    bool is_yes = !name || family_is_yes(family);
-    bool is_withheld = false;
-    TRY(named_flag(options, "answer", &is_yes, error));
-    TRY(named_flag(options, "no-witness", &is_withheld, error));
-    if (!name)
-        return generate_plain(request, is_yes, notes, instance, planted, error);
-    TRY(generate_family(request, family, is_yes, instance, planted, error));
-    if (is_withheld)
-        return ht_instance_set_witness(*instance, NULL, NULL, error);
-    if ((*instance)->witness.kind == WITNESS_NONE && notes)
-        fputs("note: a search has shown this no, and it has no witness\n", notes);
-    return HT_OK;
-}
-
-ht_status ht_instance_generate(const ht_options *options, const ht_limits *limits,
-                               ht_instance **instance, ht_groups **planted, ht_error *error) {
-    *instance = NULL;
-    *planted = NULL;
-    TRY(options_check(options, JOB_GENERATE, error));
-    const bool has_target = named_text(options, "target") != NULL;
-    if (!named_text(options, "triples") || !(has_target || named_text(options, "family")))
-        return FAIL(
-            error, HT_BAD_INPUT,
-            "expected " OPTION("triples") ", and " OPTION("target") " or " OPTION("family"));
-    int64_t triples = 0;
-    TRY(named_integer(options, "triples", 1, 100000000, &triples, error));
-    mpz_t target;
-    struct generate_request request = {
-        .triples = (size_t)triples, .target = has_target ? target : NULL, .limits = limits};
-    TRY(named_seed(options, "seed", &request.seed, error));
-    mpz_init(target);
-    ht_status status = named_big(options, "target", target, error);
-    if (status == HT_OK)
-        status = generate(&request, options, instance, planted, error);
-    mpz_clear(target);
     return status;
 }

@@ -28,6 +28,7 @@ library_sources += files(
   'gadget_draft.c',
   'gadget_forms.c',
   'gadget_search.c',
+  'families.c',
   'generate.c',
   'labels.c',
   'picture.c',

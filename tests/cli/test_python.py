@@ -133,6 +133,12 @@ class Python(CommandTest):
         self.assertEqual(hardtris.extract(reduced, hardtris.certify(reduced, [[1, 2, 4], [0, 3, 5]])), [[1, 2, 4], [0, 3, 5]])
         self.assertFalse(hardtris.verify(reduced, hardtris.certify(reduced, [[0, 1, 3], [2, 4, 5]], partial=True)))
 
+    def test_a_witness_goes_with_its_numbers(self):
+        numbers = hardtris.gen(100, family="parity")
+        self.assertIn(f"meta witness {numbers.witness}\n", str(hardtris.reduce(numbers, "roof", raw=True)))
+        self.assertNotIn("meta status", str(hardtris.reduce(list(numbers), "roof", raw=True)))
+        self.assertTrue(hardtris.encode([1, 2, 9, 3, 4, 5], comments=False, shuffle=1).startswith("p cnf 130 "))
+
     def test_instances_and_proofs_are_those_of_the_commands(self):
         numbers = hardtris.gen(4, 10**30, seed=7)
         self.assertIn(" ".join(map(str, numbers)), self.hardtris("gen", "--triples", 4, "--target", "1e30", "--seed", 7).stdout)
