@@ -250,9 +250,8 @@ static ht_status explain_failure(const struct play_search *search) {
 
 /* HT_NO_RESULT, with the line and the cause, if none is found. There may still be one. */
 static ht_status find_play(const struct reduction *reduction, const ht_game *game,
-                               const ht_game *won_core, const ht_groups *groups, bool may_stop,
-                               const ht_limits *limits, ht_certificate **certificate,
-                               ht_error *error) {
+                           const ht_game *won_core, const ht_groups *groups, bool may_stop,
+                           const ht_limits *limits, ht_certificate **certificate, ht_error *error) {
     struct bucket_layout layout;
     bucket_layout_init(&layout, reduction->construction, reduction->instance, reduction->reservoir);
     struct play_search search = {.limits = limits,
@@ -300,11 +299,10 @@ static bool add_drop(const struct grid *sky, struct rules rules, struct lid_drop
     struct approach approach;
     if (!approach_find(sky, rules, drop.item->piece, drop.orientation, &approach))
         return false;
-    approach.x =
-        drop.column -
-        placement_of(rules.rotation, drop.item->piece, (struct pose){0, 0, drop.orientation})
-            .cells[0]
-            .x;
+    approach.x = drop.column - placement_of(rules.rotation, drop.item->piece,
+                                            (struct pose){0, 0, drop.orientation})
+                                   .cells[0]
+                                   .x;
     const struct route route = straight_route(approach, 0);
     route_write(&route, rules, sky->width, 0, NULL, builder);
     return true;
@@ -337,8 +335,9 @@ static ht_status add_lid_tokens(const ht_game *game, const ht_game *core,
     return !*play ? FAIL_NO_MEMORY(error) : turns ? HT_OK : HT_NO_RESULT;
 }
 
-static ht_status open_lid(const struct construction *whole, const ht_game *game, const ht_game *core,
-                          int32_t orientation, ht_certificate **play, ht_error *error) {
+static ht_status open_lid(const struct construction *whole, const ht_game *game,
+                          const ht_game *core, int32_t orientation, ht_certificate **play,
+                          ht_error *error) {
     const struct syntax *last = &whole->queue.items.items[whole->queue.items.count - 1];
     mpz_t y;
     mpz_init(y);
@@ -346,8 +345,9 @@ static ht_status open_lid(const struct construction *whole, const ht_game *game,
     mpz_sub(y, game->board.rows->length, core->board.rows->length);
     mpz_sub_ui(y, y, 1);
     const bool has_lid = whole->goal == GOAL_SURVIVE;
-    const struct lid_drop drops[] = {{has_lid ? last - 1 : NULL, orientation, first_empty_column(game, y)},
-                                     {(has_lid ? last : &whole->queue)->items.items, 0, gap}};
+    const struct lid_drop drops[] = {
+        {has_lid ? last - 1 : NULL, orientation, first_empty_column(game, y)},
+        {(has_lid ? last : &whole->queue)->items.items, 0, gap}};
     mpz_clear(y);
     return add_lid_tokens(game, core, drops, play, error);
 }
@@ -414,7 +414,8 @@ static ht_status play_roof(const struct reduction *reduction, const ht_groups *g
     mpz_sub(sky, game->height, game->board.rows->length);
     const int32_t height = BUCKET_TOP + (int32_t)big_clamp(sky, ROOF_SKY);
     mpz_clear(sky);
-    struct roof_play play = {.generator = move_generator_new(game->rules, game->board.width, height)};
+    struct roof_play play = {.generator =
+                                 move_generator_new(game->rules, game->board.width, height)};
     status = play.generator && grid_init(&play.grid, game->board.width, height)
                  ? HT_OK
                  : FAIL_NO_MEMORY(search->error);
@@ -427,7 +428,9 @@ static ht_status play_roof(const struct reduction *reduction, const ht_groups *g
     search->certificate = certificate_finish(&play.builder);
     move_generator_free(play.generator);
     grid_release(&play.grid);
-    return status != HT_OK ? status : search->certificate ? check(search) : FAIL_NO_MEMORY(search->error);
+    return status != HT_OK       ? status
+           : search->certificate ? check(search)
+                                 : FAIL_NO_MEMORY(search->error);
 }
 
 static ht_status intended_play(const struct reduction *reduction, const ht_game *game,
@@ -447,7 +450,8 @@ static ht_status intended_play(const struct reduction *reduction, const ht_game 
     ht_error why = {0};
     ht_status status = lid_find_core(reduction->construction, &core)
                            ? check_lid(reduction->construction, &lid, &why)
-                       : hold_find_core(reduction->construction, &core) ? check_hold(reduction->construction, &lid.cases, &why)
+                       : hold_find_core(reduction->construction, &core)
+                           ? check_hold(reduction->construction, &lid.cases, &why)
                            : HT_NO_RESULT;
     if (status == HT_NO_RESULT)
         return find_play(reduction, game, won_core, groups, may_stop, limits, certificate, error);
@@ -457,8 +461,10 @@ static ht_status intended_play(const struct reduction *reduction, const ht_game 
     inner.construction = &core;
     ht_game *core_game = NULL;
     TRY(construction_game(&core, inner.instance, inner.reservoir, &core_game, error));
-    status = find_play(&inner, core_game, NULL, groups, may_stop, limits, &search.certificate, error);
-    if (status == HT_OK && mpz_cmp(search.certificate->sequence->length, core_game->pieces->length) == 0)
+    status =
+        find_play(&inner, core_game, NULL, groups, may_stop, limits, &search.certificate, error);
+    if (status == HT_OK &&
+        mpz_cmp(search.certificate->sequence->length, core_game->pieces->length) == 0)
         status = open_lid(reduction->construction, game, core_game, lid.orientation,
                           &search.certificate, error);
     const bool has_core_play = search.certificate != NULL;

@@ -117,12 +117,12 @@ static ht_status read_file(FILE *stream, const char *path, uint64_t subject,
         return FAIL_NO_MEMORY(error);
     checkpoint->bytes.count = fread(checkpoint->bytes.items, 1, size, stream);
     const struct checkpoint_header expected = header_of(subject, checkpoint);
-    const char *fault =
-        memcmp(header.line, expected.line, sizeof header.line) != 0
-            ? "is from another version of hardtris"
-        : header.content != expected.content ? "is damaged"
-        : header.subject != subject ? "holds the work of another command, file or set of options"
-                                    : NULL;
+    const char *fault = memcmp(header.line, expected.line, sizeof header.line) != 0
+                            ? "is from another version of hardtris"
+                        : header.content != expected.content ? "is damaged"
+                        : header.subject != subject
+                            ? "holds the work of another command, file or set of options"
+                            : NULL;
     return fault ? FAIL(error, HT_BAD_INPUT, "the checkpoint %s %s: remove it, or name another",
                         path, fault)
                  : HT_OK;

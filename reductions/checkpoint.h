@@ -23,7 +23,7 @@ void *checkpoint_carry_items(struct checkpoint *checkpoint, void *items, size_t 
                              size_t *capacity, size_t size);
 
 #define CARRY(checkpoint, value) checkpoint_carry(checkpoint, &(value), sizeof(value))
-#define CARRY_ARRAY(checkpoint, array)                                                    \
+#define CARRY_ARRAY(checkpoint, array)                                                 \
     ((array).items = checkpoint_carry_items(checkpoint, (array).items, &(array).count, \
                                             &(array).capacity, sizeof *(array).items))
 

@@ -56,7 +56,8 @@ static ht_status prove_text(enum effort effort, const ht_limits *limits, const c
     TRY(construction_parse(text, strlen(text), "a candidate", NULL, &construction, error));
     struct proof_attempt whole = {0};
     const ht_status status = prover_run(construction, effort, limits, &whole, error);
-    *attempt = (struct proof_attempt){.failed = whole.failed, .has_gate = whole.has_gate, .is_over_budget = whole.is_over_budget};
+    *attempt = (struct proof_attempt){
+        .failed = whole.failed, .has_gate = whole.has_gate, .is_over_budget = whole.is_over_budget};
     attempt_release(&whole);
     construction_free(construction);
     return status == HT_OK && attempt->failed != STEP_NONE ? HT_NO_RESULT : status;
@@ -183,7 +184,8 @@ static ht_status offer_framed(void *context, const struct gadget *found) {
     ht_status status = HT_NO_RESULT;
     for (int32_t tried = 0, mouths = 0;
          status == HT_NO_RESULT && !attempt.is_over_budget && mouths < MOST_MOUTHS &&
-         frame_next_mouth(&self->shaft, self->plan->request->bounds.cap, &tried, &self->frame, &gadget);
+         frame_next_mouth(&self->shaft, self->plan->request->bounds.cap, &tried, &self->frame,
+                          &gadget);
          mouths++)
         status = try_gates(self, &gadget, &attempt);
     self->unproved += status == HT_NO_RESULT;
@@ -219,7 +221,8 @@ static ht_status run_job(struct discoverer *self, uint64_t job) {
     shaft_start(&self->shaft, request->rules, &plan->buckets.items[bucket % plan->buckets.count],
                 self->early);
     frame_choose(request->form, &self->shaft.walls, breadth_of(request), &self->frame);
-    self->shaft.is_leaky = is_framed && !self->frame.wall && rule_bounds_of(request->rules.rotation, self->early).kicks;
+    self->shaft.is_leaky = is_framed && !self->frame.wall &&
+                           rule_bounds_of(request->rules.rotation, self->early).kicks;
     self->gates_tried = 0;
     self->unproved = 0;
     self->is_hopeless = request->form == FORM_STACKED && !furnish_corridor(self);
@@ -318,7 +321,8 @@ static bool is_new_shape(const struct shaft_walls *walls, uint32_t core) {
         int32_t y = 0;
         while (y < walls->period && walls->rows[(y + by) % walls->period] == walls->rows[y])
             y++;
-        if (by > 0 && (y == walls->period || walls->rows[(y + by) % walls->period] < walls->rows[y]))
+        if (by > 0 &&
+            (y == walls->period || walls->rows[(y + by) % walls->period] < walls->rows[y]))
             return false;
     }
     return all == core && any == (1U << walls->width) - 1;
@@ -362,7 +366,8 @@ static bool add_endings(struct discovery_plan *plan, enum piece key, kind_set dr
         return false;
     return !request->from || (drain & (drain - 1)) || (is_designed && !ending.block[1]) ||
            ARRAY_PUSH(&plan->endings,
-                      (struct ending){.key = key, .block = {piece_letter((enum piece)__builtin_ctz(drain))}});
+                      (struct ending){.key = key,
+                                      .block = {piece_letter((enum piece)__builtin_ctz(drain))}});
 }
 
 /* Each key comes with itself as the drain first, which needs the fewest kinds. */
@@ -404,7 +409,8 @@ static bool list_jobs(struct discovery_plan *plan) {
         fits = fits && ARRAY_PUSH(&plan->buckets, plan->given.bucket.walls);
     for (int32_t width = 2; !request->from && width <= bounds.width; width++)
         for (int32_t period = 1; period <= periods; period++)
-            fits = fits && add_buckets(plan, width, period) && add_deep_buckets(plan, width, period);
+            fits =
+                fits && add_buckets(plan, width, period) && add_deep_buckets(plan, width, period);
     const int32_t bands =
         bounds.length <= FIRST_BAND ? 1 : 1 + (bounds.length - FIRST_BAND + BAND - 1) / BAND;
     plan->job_count = (uint64_t)bands * plan->buckets.count * plan->early_sets.count;
@@ -423,10 +429,11 @@ static ht_status run_plan(struct discovery_plan *plan, struct discovery *discove
         return FAIL_NO_MEMORY(error);
     }
     if (plan->early_sets.count == 0)
-        snprintf(
-            discovery->obstacle, sizeof discovery->obstacle,
-            "a number needs two kinds, and the key a third that %s",
-            request->form == FORM_SIDE_BY_SIDE ? "drops into a hole of its shape, above a well that the drain fills" : "is a bar");
+        snprintf(discovery->obstacle, sizeof discovery->obstacle,
+                 "a number needs two kinds, and the key a third that %s",
+                 request->form == FORM_SIDE_BY_SIDE
+                     ? "drops into a hole of its shape, above a well that the drain fills"
+                     : "is a bar");
     else if (plan->buckets.count == 0)
         snprintf(discovery->obstacle, sizeof discovery->obstacle,
                  "a bucket and a corridor take two columns each, and a well and its wall two more");
@@ -491,7 +498,8 @@ static ht_status search_given(struct discovery_request request, struct discovery
     struct discovery_plan plan = {.request = &request, .progress = progress};
     ht_error cause = {0};
     ht_status status = HT_OK;
-    if ((passes & PASS_OTHER_PIECES) && given_board_read(request.from, &plan.given, &cause) == HT_OK)
+    if ((passes & PASS_OTHER_PIECES) &&
+        given_board_read(request.from, &plan.given, &cause) == HT_OK)
         status = run_plan(&plan, discovery, error);
     else if (passes & PASS_OTHER_PIECES)
         snprintf(discovery->obstacle, sizeof discovery->obstacle,
@@ -513,8 +521,8 @@ static size_t settle_cells(char *text, uint64_t empty) {
     size_t count = 0;
     for (char *line = text; *line; line += strcspn(line, "\n"), line += *line == '\n') {
         line += strspn(line, " \t");
-        for (char *at = line; strncasecmp(line, "meta", 4) != 0 && *at && *at != '\n' &&
-                              strncmp(at, "//", 2) != 0;
+        for (char *at = line;
+             strncasecmp(line, "meta", 4) != 0 && *at && *at != '\n' && strncmp(at, "//", 2) != 0;
              at++) {
             if (*at != '?')
                 continue;
@@ -552,7 +560,8 @@ ht_status discovery_load_board(const char *name, const struct construction_choic
     struct text text;
     size_t count = 0;
     TRY(text_read(name, limits, &text, error));
-    ht_status status = parse_settled(text.bytes, UINT64_MAX, text.name, choices, &count, from, error);
+    ht_status status =
+        parse_settled(text.bytes, UINT64_MAX, text.name, choices, &count, from, error);
     *open_text = status == HT_OK && count > 0 ? strdup(text.bytes) : NULL;
     if (status == HT_OK && count > 0 && !*open_text)
         status = FAIL_NO_MEMORY(error);
@@ -566,7 +575,8 @@ static ht_status search_open_boards(const struct discovery_request *request,
                                     struct discovery_progress *progress, ht_error *error) {
     struct discovery *discovery = &progress->counts;
     size_t cells = 0;
-    for (; progress->next_board < (request->keeps_pieces ? 1U : 2U) * (UINT64_C(1) << cells) || cells == 0;
+    for (; progress->next_board < (request->keeps_pieces ? 1U : 2U) * (UINT64_C(1) << cells) ||
+           cells == 0;
          progress->next_board++) {
         const uint64_t board = progress->next_board;
         if (cells > 0 && board % (uint64_t)request->parts != (uint64_t)request->part)
@@ -606,7 +616,8 @@ static ht_status search_all(const struct discovery_request *request,
         return search_open_boards(request, progress, error);
     if (request->from)
         return search_given(*request, progress,
-                            PASS_OWN_PIECES | (request->keeps_pieces ? 0 : PASS_OTHER_PIECES), error);
+                            PASS_OWN_PIECES | (request->keeps_pieces ? 0 : PASS_OTHER_PIECES),
+                            error);
     struct discovery_plan plan = {.request = request, .progress = progress};
     const ht_status status = run_plan(&plan, &progress->counts, error);
     plan_release(&plan);
@@ -619,7 +630,8 @@ static const char *obstacle_of(const struct discovery_request *request) {
         return "this search finds nothing under hold";
     if (request->rules.agility == AGILITY_20G)
         return "this search finds nothing under 20g";
-    if (request->goal == GOAL_SURVIVE && !find_square(request->rules.rotation, request->kinds, &square))
+    if (request->goal == GOAL_SURVIVE &&
+        !find_square(request->rules.rotation, request->kinds, &square))
         return "a survival form ends with squares, so O must be among the kinds";
     if (request->form != FORM_SIDE_BY_SIDE && request->rules.agility == AGILITY_HARD_DROP)
         return "no hard drop gets into a bucket from the side";
@@ -630,9 +642,8 @@ static const char *obstacle_of(const struct discovery_request *request) {
 
 static ht_status find_subject(const struct discovery_request *request, uint64_t *subject,
                               ht_error *error) {
-    const uint64_t choices[] = {request->goal,         request->form,
-                                request->kinds,        request->drain,
-                                request->keeps_pieces, request->effort,
+    const uint64_t choices[] = {request->goal,           request->form,           request->kinds,
+                                request->drain,          request->keeps_pieces,   request->effort,
                                 (uint64_t)request->part, (uint64_t)request->parts};
     *subject = subject_add(0, choices, sizeof choices);
     *subject = subject_add(*subject, &request->bounds, sizeof request->bounds);

@@ -206,7 +206,7 @@ struct frame {
     int32_t mouth; /* its rows */
     /* The rest is for stacked buckets. */
     bool is_mirrored; /* the corridor is on the left, since a rotation system may favour one side */
-    int32_t padding; /* full columns on the right */
+    int32_t padding;  /* full columns on the right */
     enum piece gate;
     uint32_t pit[2 * MAX_OFFSET + 1]; /* its empty cells, from the lowest row */
     int32_t pit_rows;

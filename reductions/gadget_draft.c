@@ -213,14 +213,16 @@ bool block_design(const struct rotation_system *rotation, kind_set kinds, int32_
     for (ending->block_rows = 1; ending->block_rows <= LARGEST_BLOCK; ending->block_rows++) {
         struct block_search search = {rotation, kinds, ending, 0};
         const int32_t cells = width * ending->block_rows;
-        if (cells % size == 0 && fills_block(&search, (struct block_skyline){0}, cells, ending->block))
+        if (cells % size == 0 &&
+            fills_block(&search, (struct block_skyline){0}, cells, ending->block))
             return true;
     }
     return false;
 }
 
 bool ending_has_lock(const struct ending *ending) {
-    return ending->block[0] != piece_letter(ending->key) || ending->block[1] || ending->well_width > 1;
+    return ending->block[0] != piece_letter(ending->key) || ending->block[1] ||
+           ending->well_width > 1;
 }
 
 bool ending_design(const struct rotation_system *rotation, enum piece key, kind_set drain,
@@ -295,10 +297,11 @@ static void write_row(const struct gadget_draft *draft, const char *start, int32
     const bool in_lock = depth < draft->lock_rows;
     fprintf(draft->stream, "%s{", start);
     draft_write_cells(draft->stream, y < 0 ? 0 : shaft_row(shaft, draft->gadget->floor, y),
-                shaft->stride);
+                      shaft->stride);
     fputs("}*s", draft->stream);
-    draft_write_cells(draft->stream, in_lock ? shape_row(&draft->key, draft->lock_rows - 1 - depth) : 0,
-                draft->lock_width);
+    draft_write_cells(draft->stream,
+                      in_lock ? shape_row(&draft->key, draft->lock_rows - 1 - depth) : 0,
+                      draft->lock_width);
     draft_write_cells(draft->stream, in_lock ? 0 : UINT32_MAX, draft->ending->well_width);
 }
 
@@ -447,7 +450,10 @@ static void write_polynomial(FILE *stream, struct polynomial value) {
         const int64_t factor = value.terms[i / POWERS][i % POWERS][0];
         if (factor == 0)
             continue;
-        fprintf(stream, is_first && factor > 0 ? "%lld" : is_first ? "0%lld" : "%+lld",
+        fprintf(stream,
+                is_first && factor > 0 ? "%lld"
+                : is_first             ? "0%lld"
+                                       : "%+lld",
                 (long long)factor);
         fprintf(stream, "%.*s%.*s", (int)(i / POWERS * 2), "*s*s", (int)(i % POWERS * 2), "*T*T");
         is_first = false;
@@ -467,7 +473,8 @@ static void write_lid_cells(FILE *stream, const struct lid_draft *draft, const s
         if (item && item->type == SYNTAX_REPEAT) {
             fputc('{', stream);
             write_lid_cells(stream, draft, item, empty, count, NULL);
-            fputs(at && draft->widens_buckets && formula_uses(item->count, VARIABLE_S) ? "#}*" : "}*",
+            fputs(at && draft->widens_buckets && formula_uses(item->count, VARIABLE_S) ? "#}*"
+                                                                                       : "}*",
                   stream);
             write_formula(stream, item->count);
             continue;
@@ -481,8 +488,8 @@ static void write_lid_cells(FILE *stream, const struct lid_draft *draft, const s
 
 static void write_core_rows(FILE *stream, const struct lid_draft *draft, const struct syntax *list,
                             int32_t depth) {
-    for (const struct syntax *item = list->items.items; item < list->items.items + list->items.count;
-         item++) {
+    for (const struct syntax *item = list->items.items;
+         item < list->items.items + list->items.count; item++) {
         if (item->type == SYNTAX_ROW) {
             fputs("  ", stream);
             write_lid_cells(stream, draft, item, -1, 0, &(int32_t){0});
@@ -520,7 +527,9 @@ static void write_survival(FILE *stream, const struct lid_draft *draft) {
         if (part == 1) {
             fputs("pieces\n", stream);
             write_items(stream, &core->queue, false);
-            fputs(core->queue.items.items[core->queue.items.count - 1].type == SYNTAX_PIECE ? "\n" : "", stream);
+            fputs(core->queue.items.items[core->queue.items.count - 1].type == SYNTAX_PIECE ? "\n"
+                                                                                            : "",
+                  stream);
             fprintf(stream, "%c (%c", piece_letter(draft->opener), piece_letter(draft->square));
         }
         fputs(part == 0 ? " )*(2*" : ")*(", stream);
@@ -585,7 +594,8 @@ ht_status draft_survival(const struct construction *core, kind_set kinds, const 
     if (status != HT_OK || !find_square(core->rules.rotation, kinds, &draft.square))
         return status == HT_OK ? HT_NO_RESULT : status;
     draft.widens_buckets = draft.width.terms[1][0][0] % 2 != 0;
-    draft.width = polynomial_add(draft.width, draft.widens_buckets, polynomial_variable(VARIABLE_S));
+    draft.width =
+        polynomial_add(draft.width, draft.widens_buckets, polynomial_variable(VARIABLE_S));
     /* An opener of the core's own kinds comes first, so that the theorem needs no more. */
     const kind_set own =
         kinds & passage_kinds((struct passage){core->queue.items.items, core->queue.items.count});

@@ -5,7 +5,8 @@
  *     .....    the mouth
  *     ..#..    the shaft, its wall with any notches, and the corridor or the sky
  *
- * This file finds what such a board needs beside a gadget, and writes it. No verdict rests on it. */
+ * This file finds what such a board needs beside a gadget, and writes it. No verdict rests on it.
+ */
 #include "reductions/gadget.h"
 #include "rules/bounds.h"
 
@@ -45,12 +46,13 @@ static uint32_t framed_row(const struct gadget *gadget, const struct frame *fram
 }
 
 static bool choose_walls(enum board_form form, const struct shaft_walls *walls, int32_t columns,
-                  struct frame *frame) {
+                         struct frame *frame) {
     bool has_notches = false;
     bool has_door = false; /* two notches together, through which whole pieces pass */
     for (int32_t y = 0; y < walls->period; y++) {
         has_notches |= !(walls->rows[y] >> (walls->width - 1) & 1);
-        has_door |= (walls->rows[y] & walls->rows[(y + 1) % walls->period]) >> (walls->width - 1) & 1;
+        has_door |=
+            (walls->rows[y] & walls->rows[(y + 1) % walls->period]) >> (walls->width - 1) & 1;
     }
     const int32_t spare = columns - walls->width - STACK_COLUMNS;
     *frame = (struct frame){.form = form, .wall = has_door};
@@ -59,7 +61,8 @@ static bool choose_walls(enum board_form form, const struct shaft_walls *walls, 
     frame->wall = columns == 0 || spare > 0;
     frame->padding = columns == 0 ? 0 : spare - frame->wall;
     /* With no room for a wall, its notches are the wall. Only the narrowest bucket goes without. */
-    return (columns == 0 || spare >= 0) && (frame->wall || !has_door || (!has_notches && walls->width == 2)) &&
+    return (columns == 0 || spare >= 0) &&
+           (frame->wall || !has_door || (!has_notches && walls->width == 2)) &&
            side_width(walls, frame) + CORRIDOR_COLUMNS <= WIDEST_SHAFT;
 }
 
@@ -81,7 +84,7 @@ struct cap_search {
     struct shaft *shaft;
     bool lies_down;
     int32_t mirror; /* the last column of a mirrored board, or 0 */
-    int32_t rows; /* of the shaft and the mouth */
+    int32_t rows;   /* of the shaft and the mouth */
     struct grid grid;
     struct move_generator *generator;
     struct key_set seen;
@@ -90,11 +93,14 @@ struct cap_search {
 };
 
 static struct cell on_board(const struct cap_search *search, int32_t x, int32_t y) {
-    return search->lies_down ? (struct cell){search->rows - y, x} : (struct cell){search->mirror ? search->mirror - x : x, y};
+    return search->lies_down ? (struct cell){search->rows - y, x}
+                             : (struct cell){search->mirror ? search->mirror - x : x, y};
 }
 
 static shaft_cells cap_bit(const struct cap_search *search, struct cell cell) {
-    const int32_t x = search->lies_down ? cell.y : search->mirror ? search->mirror - cell.x : cell.x;
+    const int32_t x = search->lies_down ? cell.y
+                      : search->mirror  ? search->mirror - cell.x
+                                        : cell.x;
     const int32_t y = search->lies_down ? search->rows - cell.x : cell.y;
     return x < CAP_STRIDE - 1 && y >= 0 && y < search->rows ? (shaft_cells)1 << (y * CAP_STRIDE + x)
                                                             : 0;
@@ -109,7 +115,8 @@ static bool has_whole_parts(shaft_cells empty, int32_t size) {
     while (empty) {
         shaft_cells part = 0;
         for (shaft_cells grown = empty & -empty; grown != part;
-             grown = empty & (part | part << 1 | part >> 1 | part << CAP_STRIDE | part >> CAP_STRIDE))
+             grown =
+                 empty & (part | part << 1 | part >> 1 | part << CAP_STRIDE | part >> CAP_STRIDE))
             part = grown;
         if (cell_count(part) % size != 0)
             return false;
@@ -149,7 +156,8 @@ static bool fill_cap(struct cap_search *search, shaft_cells empty, int32_t left,
     for (int32_t kind = 0; kind < shaft->kind_count && !shaft->out_of_memory; kind++) {
         shaft->out_of_memory =
             !move_generator_run(search->generator, &search->grid, shaft->pieces[kind]);
-        for (size_t i = 0; !shaft->out_of_memory && i < move_generator_count(search->generator); i++) {
+        for (size_t i = 0; !shaft->out_of_memory && i < move_generator_count(search->generator);
+             i++) {
             const struct placement *piece = move_generator_placement(search->generator, i);
             if (cell_count(cells_of(search, piece) & empty) == (int32_t)piece->count)
                 shaft->out_of_memory = !ARRAY_PUSH(&search->choices, *piece);
@@ -192,9 +200,9 @@ static bool find_cap(struct shaft *shaft, const struct frame *frame, int32_t lon
         }
     }
     const struct rule_bounds bounds = rule_bounds_of(shaft->rules.rotation, shaft_kinds(shaft));
-    const bool has_cap = !shaft->out_of_memory &&
-                         cell_count(empty) <= longest * (int32_t)bounds.most_cells &&
-                         fill_cap(&search, empty, longest, (int32_t)bounds.cell_divisor, gadget->cap);
+    const bool has_cap =
+        !shaft->out_of_memory && cell_count(empty) <= longest * (int32_t)bounds.most_cells &&
+        fill_cap(&search, empty, longest, (int32_t)bounds.cell_divisor, gadget->cap);
     move_generator_free(search.generator);
     grid_release(&search.grid);
     key_set_release(&search.seen);
@@ -243,8 +251,9 @@ static bool is_gate(struct shaft *bucket, const struct frame *frame) {
     shaft_start(&shaft, bucket->rules, &walls, kinds);
     const int32_t state = shaft_state_of(&shaft, solid, 0);
     const struct step_range range =
-        state < 0 ? (struct step_range){0, 0}
-                  : shaft_steps(&shaft, state, __builtin_popcount(kinds & (kind_bit(frame->gate) - 1)));
+        state < 0
+            ? (struct step_range){0, 0}
+            : shaft_steps(&shaft, state, __builtin_popcount(kinds & (kind_bit(frame->gate) - 1)));
     bool gets_in = false;
     for (uint32_t i = range.first; i < range.end; i++)
         gets_in |= shaft.steps.items[i].rows == frame->pit_rows;
@@ -328,7 +337,8 @@ static void write_stacked(FILE *stream, const struct gadget *gadget, const struc
         write_stacked_row(stream, gadget, frame, i == 0 ? "(   " : "    ",
                           corridor | (i < roof ? 0 : (1U << side) - 1), "\n");
     for (int32_t y = rows.bottom + rows.period - 1; y >= 0; y--) {
-        write_stacked_row(stream, gadget, frame, y == rows.bottom + rows.period - 1 ? "  ( " : "    ",
+        write_stacked_row(stream, gadget, frame,
+                          y == rows.bottom + rows.period - 1 ? "  ( " : "    ",
                           corridor | framed_row(gadget, frame, y), y == rows.bottom ? " )" : "");
         if (y == rows.bottom)
             draft_write_count(stream, rows.count);
@@ -340,7 +350,10 @@ static void write_stacked(FILE *stream, const struct gadget *gadget, const struc
     for (; depth < lead + frame->pit_rows || depth % bar != 0; depth++) {
         const int32_t y = lead + frame->pit_rows - 1 - depth;
         write_stacked_row(stream, gadget, frame, "    ",
-                          depth < lead ? corridor : y >= 0 ? facing(frame, frame->pit[y], side + CORRIDOR_COLUMNS) : 0, "\n");
+                          depth < lead ? corridor
+                          : y >= 0     ? facing(frame, frame->pit[y], side + CORRIDOR_COLUMNS)
+                                       : 0,
+                          "\n");
     }
     draft_write_numbers(stream, gadget, false);
     fprintf(stream, "%c\n(%s)*((s*(%d*T+%d)+%d)/%d) (%c)*((s*(%d*T+%d)+%d)/%d)\n",

@@ -144,7 +144,8 @@ static struct shaft_flood flood_state(struct shaft *shaft, const struct shaft_st
     for (int32_t o = 0; o < ORIENTATIONS; o++) {
         flood.fits[o] =
             poses_within(shaft->shapes[kind][o], shaft->open[state->phase] & ~state->fill);
-        flood.reached[o] = goes_anywhere ? flood.fits[o] : poses_within(shaft->shapes[kind][o], above);
+        flood.reached[o] =
+            goes_anywhere ? flood.fits[o] : poses_within(shaft->shapes[kind][o], above);
     }
     for (uint32_t waiting = (1U << ORIENTATIONS) - 1; waiting;) {
         const int32_t o = __builtin_ctz(waiting);

@@ -10,12 +10,12 @@
 #include <hardtris/audit.h>
 
 struct proof_attempt {
-    enum proof_step failed;       /* STEP_NONE just when it is proved */
-    lemma_list lemmas;            /* in the order in which they were checked */
-    const char *argument;         /* the part of docs/audit.md that turns them into the theorem */
-    int32_t window_length;        /* of the last try at step 4, or 0 */
+    enum proof_step failed; /* STEP_NONE just when it is proved */
+    lemma_list lemmas;      /* in the order in which they were checked */
+    const char *argument;   /* the part of docs/audit.md that turns them into the theorem */
+    int32_t window_length;  /* of the last try at step 4, or 0 */
     bool has_gate;
-    bool is_over_budget;          /* a greater budget might get past the step that failed */
+    bool is_over_budget; /* a greater budget might get past the step that failed */
     /* Only step 6 needs T/4 < a < T/2. For T >= 3 and any numbers from `least_number` up, triples
      * win and a winning play fills each bucket exactly. A number a takes
      * fixed_cells + a * filler_cells of it. */
@@ -41,7 +41,7 @@ ht_status prover_run(const struct construction *construction, enum effort effort
 struct proof_progress {
     struct numbers_state {
         int64_t budget;
-        uint32_t precision; /* the try that is under way, or else the last */
+        uint32_t precision;     /* the try that is under way, or else the last */
         uint32_t tries_settled; /* the first so many did not fail for their budget */
         bool has_quiet_windows;
         bool is_over;
@@ -94,7 +94,8 @@ struct lid_facts {
  * survived just when the core can be cleared. */
 ht_status check_lid(const struct construction *whole, struct lid_facts *facts, ht_error *error);
 
-/* The same two for a core whose queue starts with a square that must be held, for a pit under it. */
+/* The same two for a core whose queue starts with a square that must be held, for a pit under it.
+ */
 bool hold_find_core(const struct construction *whole, struct construction *core);
 ht_status check_hold(const struct construction *whole, uint64_t *cases, ht_error *error);
 
@@ -181,9 +182,9 @@ struct audit_request {
     enum effort effort;
     double search_seconds; /* for solving small instances, if the proof fails */
     const ht_limits *limits;
-    bool wants_stray; /* for an open verdict */
-    size_t survivors; /* how many are wanted with it */
-    int64_t budget;   /* 0 stands for 1 */
+    bool wants_stray;       /* for an open verdict */
+    size_t survivors;       /* how many are wanted with it */
+    int64_t budget;         /* 0 stands for 1 */
     const char *checkpoint; /* a path, or NULL */
 };
 
@@ -201,7 +202,7 @@ struct audit {
     survivor_list survivors;
     const struct audit_trial *survivor_trial; /* whose game they are from */
     ht_game *survivor_origin;                 /* that game */
-    const struct audit_trial *witness; /* one of them, if it is refuted */
+    const struct audit_trial *witness;        /* one of them, if it is refuted */
     /* The witness's game, and its winning play if it has one. For an open verdict, a verified play
      * that shows the failed lemma, or both are NULL. */
     ht_game *stray_game;

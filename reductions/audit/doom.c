@@ -49,7 +49,8 @@ static void find_passage(struct window_cover *cover) {
             !places[slice_place(cover->sites, cover->slices[at - span])].is_padding)
             cover->passage = at;
     }
-    const struct site *last = &cover->sites->all.items[slice_site(cover->slices[cover->length - 1])];
+    const struct site *last =
+        &cover->sites->all.items[slice_site(cover->slices[cover->length - 1])];
     cover->ends_above_gate = cover->passage > 0 && places[last->context[span]].node < gate->node;
 }
 
@@ -74,7 +75,8 @@ static bool may_be_in_stage(struct window_cover *cover, const struct cover_tile 
         return tile->stage == 0;
     if (!(gate->kinds[tile->stage] & kind_bit(cover->sites->pieces[tile->pose.piece].piece)))
         return false;
-    if (cover->ends_above_gate && tile->pose.piece == gate->piece && gate->counts[gate->piece] == 1 &&
+    if (cover->ends_above_gate && tile->pose.piece == gate->piece &&
+        gate->counts[gate->piece] == 1 &&
         !(gate->kinds[2] & kind_bit(cover->sites->pieces[gate->piece].piece)))
         return false;
     slices_toggle(cover->sites, cover->slices, cover->length, tile->pose);

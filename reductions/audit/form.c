@@ -75,7 +75,7 @@ ht_status lanes_measure(struct lanes *lanes, const struct syntax *board, ht_erro
 }
 
 bool find_empty_run(const struct lanes *lanes, uint32_t row, uint32_t count, uint32_t *first,
-                           struct polynomial *column) {
+                    struct polynomial *column) {
     uint32_t found = 0;
     *column = polynomial_constant(0);
     for (uint32_t node = 1; node < automaton_end(&lanes->columns); node++) {
@@ -369,9 +369,9 @@ bool kinds_leap(const struct rotation_system *rotation, kind_set kinds) {
             for (enum move_kind move = MOVE_LEFT; move <= MOVE_DROP; move++) {
                 const struct transition *step = transition_of(rotation, kind, o, move);
                 for (size_t i = 0; i < step->count; i++)
-                    leaps |= piece_extent(rotation, kind, step->orientation).top +
-                                 step->shifts[i].y <
-                             piece_extent(rotation, kind, o).bottom - 1;
+                    leaps |=
+                        piece_extent(rotation, kind, step->orientation).top + step->shifts[i].y <
+                        piece_extent(rotation, kind, o).bottom - 1;
             }
         }
     }

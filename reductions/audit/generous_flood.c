@@ -121,7 +121,8 @@ static uint32_t last_node_reached(const struct beyond *beyond) {
     uint32_t last = 0;
     for (uint32_t node = 0; node < 2 * sites->all.count; node++) {
         const struct site *site = &sites->all.items[node / 2];
-        const uint32_t seen = sites->lanes->places.items[site->context[2 * (size_t)sites->radius]].node;
+        const uint32_t seen =
+            sites->lanes->places.items[site->context[2 * (size_t)sites->radius]].node;
         for (int32_t o = 0; seen > last && o < ORIENTATIONS; o++)
             if (beyond->nodes[node].reached[o] & ~site->poses[beyond->piece].outside[o])
                 last = seen;
@@ -131,7 +132,7 @@ static uint32_t last_node_reached(const struct beyond *beyond) {
 
 /* The poses that can come in over an edge, when `exits` go out over it. */
 static struct flood_answer entries_over(struct flooder *flooder, uint32_t piece, uint32_t edge,
-                                     enum lane_side side, const struct crossings *exits) {
+                                        enum lane_side side, const struct crossings *exits) {
     uint64_t question[1 + sizeof *exits / sizeof(uint64_t)] = {(uint64_t)edge << 16 | piece << 1 |
                                                                side};
     memcpy(question + 1, exits, sizeof *exits);
@@ -149,7 +150,8 @@ static struct flood_answer entries_over(struct flooder *flooder, uint32_t piece,
                                 array_new(2 * flooder->sites->all.count, sizeof *beyond.nodes)};
     if (beyond.nodes)
         flood_beyond(&beyond, edge, exits);
-    const struct flood_answer answer = {beyond.entries, beyond.nodes ? last_node_reached(&beyond) : 0};
+    const struct flood_answer answer = {beyond.entries,
+                                        beyond.nodes ? last_node_reached(&beyond) : 0};
     flooder->out_of_memory =
         flooder->out_of_memory || !beyond.nodes || !ARRAY_PUSH(&flooder->answers, answer);
     flooder->work += beyond.work;

@@ -1,17 +1,17 @@
 /* The check `hold`. The board is a core on two equal rows, which have a pit for one square. The
- * queue is a square, and then the core's pieces. Claim: with hold the board can be cleared just when
- * the core can be without. The square has to wait to the very end, so nothing else can.
+ * queue is a square, and then the core's pieces. Claim: with hold the board can be cleared just
+ * when the core can be without. The square has to wait to the very end, so nothing else can.
  *
  * This file checks that
  *   (a) the pit is two by two, under columns that are filled in every row of the core;
  *   (b) the core's pieces have four cells or more, none is a square, and the square cannot jump.
  *
  * While a row of the core is left, one lies on the pit, which by (a) has filled cells on all sides.
- * By (b) the square cannot get in, and no other piece fits. The core's rows must all vanish, and lack
- * just as many cells as its pieces have (`cells`). So after that at most four cells are left to play,
- * and they must fill the pit. By (b) they are the square. It was therefore first in the queue
- * throughout, and the other pieces were played in their order. They cleared the core, with the pit's
- * rows as a floor.
+ * By (b) the square cannot get in, and no other piece fits. The core's rows must all vanish, and
+ * lack just as many cells as its pieces have (`cells`). So after that at most four cells are left
+ * to play, and they must fill the pit. By (b) they are the square. It was therefore first in the
+ * queue throughout, and the other pieces were played in their order. They cleared the core, with
+ * the pit's rows as a floor.
  *
  * Conversely, clear the core while the square waits, and drop that into the pit. */
 #include "reductions/audit/proof.h"
@@ -25,7 +25,8 @@ bool hold_find_core(const struct construction *whole, struct construction *core)
         whole->queue.items.count < 2 || whole->queue.items.items->type != SYNTAX_PIECE)
         return false;
     const struct syntax *pit = &whole->board.items.items[rows - 1];
-    if (pit->type != SYNTAX_REPEAT || pit->items.count != 1 || pit->items.items->type != SYNTAX_ROW ||
+    if (pit->type != SYNTAX_REPEAT || pit->items.count != 1 ||
+        pit->items.items->type != SYNTAX_ROW ||
         !polynomial_equal(polynomial_of(pit->count), polynomial_constant(PIT_SIDE)))
         return false;
     *core = *whole;
@@ -54,7 +55,8 @@ static ht_status check_pit(const struct lanes *lanes, ht_error *error) {
 ht_status check_hold(const struct construction *whole, uint64_t *cases, ht_error *error) {
     const struct rotation_system *rotation = whole->rules.rotation;
     const struct syntax *first = whole->queue.items.items;
-    const kind_set others = passage_kinds((struct passage){first + 1, whole->queue.items.count - 1});
+    const kind_set others =
+        passage_kinds((struct passage){first + 1, whole->queue.items.count - 1});
     const kind_set held = kind_bit(first->piece);
     enum piece square = first->piece;
     if (!find_square(rotation, held, &square) || rule_bounds_of(rotation, held).jumps)
@@ -75,7 +77,8 @@ ht_status check_hold(const struct construction *whole, uint64_t *cases, ht_error
     if (status == HT_OK)
         status = check_pit(&lanes, error);
     if (status == HT_OK)
-        status = sky_explore(&sky, whole->rules, held, lanes.width, polynomial_of(whole->sky), error);
+        status =
+            sky_explore(&sky, whole->rules, held, lanes.width, polynomial_of(whole->sky), error);
     *cases = sky.cases;
     lanes_release(&lanes);
     return status;

@@ -11,9 +11,9 @@
  *
  * While a row of the core is left, one lies on the lid. So by (a) the hole has filled cells on all
  * sides, and by (b) no piece gets into it or past it. Until then the lid is a floor, and the play
- * is one of the core's own game. The core's pieces have just the cells that its rows lack (`cells`),
- * so unless they win that game, a row is left when the opener comes, and the hole stays empty.
- * A square has two cells in each of its rows, so from then on all stays above the lid.
+ * is one of the core's own game. The core's pieces have just the cells that its rows lack
+ * (`cells`), so unless they win that game, a row is left when the opener comes, and the hole stays
+ * empty. A square has two cells in each of its rows, so from then on all stays above the lid.
  *
  * Let m be the number of rows above the lid that have an odd number of filled cells. No square
  * changes it. W is odd, so a row that vanishes lowers m by 1, and brings W empty cells. Hence the
@@ -83,7 +83,8 @@ static ht_status check_rows(struct lid *lid) {
         return UNPROVED(lid->error, "the lid must have just one empty cell, in no repeat");
     for (uint32_t row = 1; row < end; row++)
         if (row != end - 2 && !lanes_filled(&lid->lanes, row, node))
-            return UNPROVED(lid->error, "the row on line %u is empty in the column of the lid's hole",
+            return UNPROVED(lid->error,
+                            "the row on line %u is empty in the column of the lid's hole",
                             (unsigned)lid->lanes.rows.nodes.items[row].leaf->position.line);
     return HT_OK;
 }
@@ -106,13 +107,15 @@ static ht_status check_counts(const struct lid *lid, struct polynomial core_rows
     if (half.denominator != 1 &&
         !(whole->also_whole &&
           polynomial_add(half, -1, polynomial_of(whole->also_whole)).denominator == 1))
-        return UNPROVED(lid->error, "the width %s may be even, and squares could then go on for ever",
+        return UNPROVED(lid->error,
+                        "the width %s may be even, and squares could then go on for ever",
                         polynomial_text(lid->lanes.width).text);
     const struct polynomial above = polynomial_add(polynomial_of(whole->sky), 1, core_rows);
     const struct polynomial area = polynomial_product(lid->lanes.width, above);
     const struct polynomial squares = polynomial_of(from_end(&whole->queue, 1)->count);
     if (!polynomial_at_least(polynomial_add(polynomial_add(squares, 1, squares), -1, area), 1))
-        return UNPROVED(lid->error, "the squares must be more than half of %s, the cells above the lid",
+        return UNPROVED(lid->error,
+                        "the squares must be more than half of %s, the cells above the lid",
                         polynomial_text(area).text);
     if (!polynomial_at_least(
             polynomial_add(polynomial_of(from_end(&whole->board, 1)->count), -2, squares), 0))
@@ -145,7 +148,8 @@ static ht_status check_measured(struct lid *lid, struct lid_facts *facts) {
                     lid->lanes.width, polynomial_of(lid->whole->sky), lid->error));
     facts->cases = sky.cases;
     for (facts->orientation = 0; facts->orientation < ORIENTATIONS; facts->orientation++)
-        if ((sky.orientations[lid->opener] >> facts->orientation & 1) && opens_lid(lid, facts->orientation, core_rows))
+        if ((sky.orientations[lid->opener] >> facts->orientation & 1) &&
+            opens_lid(lid, facts->orientation, core_rows))
             return HT_OK;
     return UNPROVED(lid->error,
                     "%c cannot drop into the lid's hole and keep clear of the reservoir's columns",

@@ -15,7 +15,7 @@ enum proof_step {
     STEP_FORM,
     STEP_CELLS,
     STEP_SKY,
-    STEP_LID, /* only for the goal `survive` */
+    STEP_LID,  /* only for the goal `survive` */
     STEP_HOLD, /* only under hold */
     STEP_ROWS_STAY,
     STEP_LOCK,

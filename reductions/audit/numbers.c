@@ -265,9 +265,7 @@ static ht_status settle(struct stray_search *search, marked_window window) {
     if (facts->is_quiet || facts->is_settled)
         return HT_OK;
     facts->is_settled = true;
-    return ARRAY_PUSH(&search->settled, marked_number(window))
-               ? HT_OK
-               : lose_memory(search);
+    return ARRAY_PUSH(&search->settled, marked_number(window)) ? HT_OK : lose_memory(search);
 }
 
 static ht_status blame(struct stray_search *search, uint32_t node, const char *what) {
@@ -299,8 +297,7 @@ static ht_status add_position(struct stray_search *search, const struct disturba
     lemma->doomed_later += !stays && origin.pieces == 0;
     if (!stays && origin.pieces >= lemma->lookahead)
         lemma->lookahead = origin.pieces + 1;
-    return ARRAY_PUSH(&search->origins, origin) ? HT_OK
-                                                : lose_memory(search);
+    return ARRAY_PUSH(&search->origins, origin) ? HT_OK : lose_memory(search);
 }
 
 static ht_status add_window(struct stray_search *search, struct disturbance *next,
@@ -506,7 +503,8 @@ static ht_status resume_rounds(struct stray_search *search, struct checkpoint *t
     return tables->failed ? lose_memory(search) : status;
 }
 
-static ht_status run_search(struct windows *windows, enum stray_pass pass, struct checkpoint *tables, lemma_list *lemmas) {
+static ht_status run_search(struct windows *windows, enum stray_pass pass,
+                            struct checkpoint *tables, lemma_list *lemmas) {
     struct proof *proof = windows->proof;
     struct stray_search search = {.windows = windows, .pass = pass};
     automaton_start(&search.number);
@@ -541,7 +539,8 @@ ht_status settle_numbers(struct windows *windows, struct checkpoint *tables, lem
     return run_search(windows, PASS_STAY, tables, lemmas);
 }
 
-ht_status check_strays(struct windows *windows, int32_t picture_length, struct checkpoint *tables, lemma_list *lemmas) {
+ht_status check_strays(struct windows *windows, int32_t picture_length, struct checkpoint *tables,
+                       lemma_list *lemmas) {
     windows_start_pictures(windows, picture_length);
     return run_search(windows, PASS_DEPART, tables, lemmas);
 }

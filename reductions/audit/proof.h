@@ -207,7 +207,8 @@ ht_status settle_numbers(struct windows *windows, struct checkpoint *tables, lem
 
 /* After that, shows that every other way is doomed before the number ends, and adds a lemma for
  * each of its pieces. More windows become quiet, which mean nothing afterwards. */
-ht_status check_strays(struct windows *windows, int32_t picture_length, struct checkpoint *tables, lemma_list *lemmas);
+ht_status check_strays(struct windows *windows, int32_t picture_length, struct checkpoint *tables,
+                       lemma_list *lemmas);
 
 /* For when the quiet windows are all that numbers leave. Sets the proof's number cells, and
  * shows that just s buckets have any, each with at most those of a triple filled. */

@@ -30,9 +30,9 @@ static bool asks_to_clear(const struct construction *construction, struct polyno
 
 static ht_status measure(struct proof_run *run) {
     if (run->proof.rules.hold)
-        return UNPROVED(
-            run->proof.error,
-            "under hold the pieces of two numbers mix, unless the queue starts with an O that must wait for a pit in a last row *2");
+        return UNPROVED(run->proof.error,
+                        "under hold the pieces of two numbers mix, unless the queue starts with an "
+                        "O that must wait for a pit in a last row *2");
     TRY(lanes_measure(&run->proof.lanes, &run->construction->board, run->proof.error));
     run->proof.cases = run->proof.lanes.rows.nodes.count - 2;
     return HT_OK;
@@ -55,7 +55,8 @@ static ht_status check_form(struct proof_run *run) {
             "the argument is for goals that ask for all the board's rows, such as clear");
     TRY(queue_parts_read(&proof->parts, &run->construction->queue, proof->rules.rotation,
                          proof->error));
-    TRY(lanes_cut(&proof->lanes, rule_bounds_of(proof->rules.rotation, all_kinds(proof)).jumps, proof->error));
+    TRY(lanes_cut(&proof->lanes, rule_bounds_of(proof->rules.rotation, all_kinds(proof)).jumps,
+                  proof->error));
     TRY(sites_build(&proof->sites, &proof->lanes, proof->rules.rotation, all_kinds(proof),
                     proof->error));
     run->attempt->least_number = 1;
@@ -245,14 +246,16 @@ static const char *const step_names[STEP_NONE] = {
     [STEP_FORM] = "form",           [STEP_CELLS] = "cells",     [STEP_SKY] = "sky",
     [STEP_ROWS_STAY] = "rows-stay", [STEP_LOCK] = "lock",       [STEP_NUMBERS] = "numbers",
     [STEP_SHARES] = "shares",       [STEP_PIECES] = "pieces",   [STEP_INTENDED] = "intended",
-    [STEP_DRAIN] = "drain",         [STEP_PADDING] = "padding", [STEP_LID] = "lid", [STEP_HOLD] = "hold",
+    [STEP_DRAIN] = "drain",         [STEP_PADDING] = "padding", [STEP_LID] = "lid",
+    [STEP_HOLD] = "hold",
 };
 
 static const struct prover_step clearing_steps[] = {
     {STEP_FORM, "the board and the queue have the form of the argument", NULL, check_form},
     {STEP_CELLS, "the pieces have just the cells that the rows lack", check_cells, NULL},
     {STEP_SKY, "every piece can cross the sky to any column", NULL, check_sky},
-    {STEP_LID, "every piece can be played just when the rows above the lid are cleared", NULL, check_survival},
+    {STEP_LID, "every piece can be played just when the rows above the lid are cleared", NULL,
+     check_survival},
     {STEP_HOLD, "the first piece must be held until the last", NULL, check_held_square},
     {STEP_ROWS_STAY, "no row vanishes before the key", check_rows_stay, NULL},
     {STEP_LOCK, "the pieces before the key must fill all that they can reach", check_lock, NULL},
@@ -291,8 +294,7 @@ static const struct prover_step roof_steps[] = {
      check_form_of_roof},
     {STEP_PIECES, "O is a square, I is a bar, and neither can jump a wall", check_roof_pieces,
      NULL},
-    {STEP_INTENDED, "O and an upright I can reach every gap of a roof", NULL,
-     check_roof_intended},
+    {STEP_INTENDED, "O and an upright I can reach every gap of a roof", NULL, check_roof_intended},
     {STEP_PADDING, "any instance can be padded until its counts are whole", NULL, check_sizes},
     {STEP_NONE, NULL, NULL, NULL},
 };
@@ -414,9 +416,8 @@ const struct lemma *attempt_failure(const struct proof_attempt *attempt) {
 
 ht_status prover_run_easy_half(const struct construction *construction, const ht_limits *limits,
                                struct proof_attempt *attempt, ht_error *error) {
-    struct proof_run run = {.proof = {.limits = limits, .budget = 1},
-                            .construction = construction,
-                            .attempt = attempt};
+    struct proof_run run = {
+        .proof = {.limits = limits, .budget = 1}, .construction = construction, .attempt = attempt};
     const ht_status status = attempt_steps(&run, easy_half_steps, error);
     run_release(&run);
     return status;

@@ -13,8 +13,8 @@
  * likes. The top row has no empty cell but the buckets' mouths, and lies on a well for T more I's.
  * No piece enters in the well, or jumps into it. Only an upright I fills a mouth, and it falls on
  * whole I's, so the top row stays until the numbers' last I. Until then the ceiling does what the
- * goal `height` did, and each number goes into one bucket as before. With triples, that last I takes
- * the top row away, the last O closes the roof, and the other I's go down the well. */
+ * goal `height` did, and each number goes into one bucket as before. With triples, that last I
+ * takes the top row away, the last O closes the roof, and the other I's go down the well. */
 #include "reductions/audit/proof.h"
 #include "rules/bounds.h"
 
@@ -69,11 +69,14 @@ static bool has_roof_board(const struct lanes *lanes, bool has_well) {
                automaton_loops(&lanes->columns, &loop) == 1 && loop.from == COLUMNS &&
                loop.to == COLUMNS - 1 && polynomial_equal(lanes->width, linear(2, VARIABLE_S, 4)) &&
                polynomial_equal(lanes->height, linear(4, VARIABLE_T, has_well)) &&
-               (!has_well || polynomial_equal(lanes->rows.nodes.items[last].times, polynomial_constant(1))) &&
+               (!has_well ||
+                polynomial_equal(lanes->rows.nodes.items[last].times, polynomial_constant(1))) &&
                polynomial_equal(lanes->rows.nodes.items[1].times, polynomial_constant(1));
     for (size_t row = 1; has && row < automaton_end(&lanes->rows); row++)
         for (size_t x = 0; x < COLUMNS; x++)
-            has &= lanes_filled(lanes, row, 1 + x) == ((row == 1 ? top : row == last ? foot : lower)[x] == MARK_FILLED);
+            has &= lanes_filled(lanes, row, 1 + x) == ((row == 1      ? top
+                                                        : row == last ? foot
+                                                                      : lower)[x] == MARK_FILLED);
     return has;
 }
 
@@ -148,7 +151,8 @@ static bool falls_into_bucket(const struct grid *grid, struct rules rules, int32
             for (enum move_kind slide = MOVE_LEFT; slide <= MOVE_RIGHT; slide++) {
                 struct flight flight = turned;
                 flight_move(grid, rules, PIECE_I, slide, &flight);
-                const struct cell lowest = placement_of(rules.rotation, PIECE_I, flight.pose).cells[0];
+                const struct cell lowest =
+                    placement_of(rules.rotation, PIECE_I, flight.pose).cells[0];
                 if (lowest.x == column && lowest.y == 0)
                     return true;
             }
@@ -161,11 +165,13 @@ static ht_status check_roof_under_gravity(struct proof *proof, struct polynomial
     int64_t rows = 0;
     if (!polynomial_is_integer(sky, &rows) || rows < (int64_t)2 * ROOF_ROWS ||
         rows_of(proof->rules.rotation, PIECE_I, 0) != 1)
-        return UNPROVED(proof->error, "under 20g the I must enter flat, in a fixed sky of 4 rows or more");
+        return UNPROVED(proof->error,
+                        "under 20g the I must enter flat, in a fixed sky of 4 rows or more");
     for (int32_t width = 6; width <= 4 + 2 * MOST_TRIED_BUCKETS; width += 2) {
         for (int32_t column = 4; column < width; column += 2, proof->cases++) {
             struct grid grid;
-            if (!grid_init(&grid, width, BAR + (int32_t)(rows < MOST_TRIED_SKY ? rows : MOST_TRIED_SKY)))
+            if (!grid_init(&grid, width,
+                           BAR + (int32_t)(rows < MOST_TRIED_SKY ? rows : MOST_TRIED_SKY)))
                 return FAIL_NO_MEMORY(proof->error);
             for (int32_t y = 0; y < BAR + ROOF_ROWS; y++)
                 for (int32_t x = 0; x < width; x++)
@@ -174,7 +180,8 @@ static ht_status check_roof_under_gravity(struct proof *proof, struct polynomial
             const bool falls = falls_into_bucket(&grid, proof->rules, column);
             grid_release(&grid);
             if (!falls)
-                return UNPROVED(proof->error, "no turn takes an I from the roof into column %d of %d",
+                return UNPROVED(proof->error,
+                                "no turn takes an I from the roof into column %d of %d",
                                 (int)column, (int)width);
         }
     }

@@ -65,9 +65,9 @@ static bool site_matches(const struct survivor_search *search, int32_t left, int
     const struct grid *board = &search->game.board;
     uint64_t empty = 0;
     for (int32_t bit = 0; bit < (lies_down(search) ? search->rows : right - left); bit++)
-        empty |= (uint64_t)!(lies_down(search)
-                                 ? grid_occupied(board, index, bit)
-                                 : grid_occupied(board, left + bit, search->rows - 1 - index))
+        empty |= (uint64_t) !(lies_down(search)
+                                  ? grid_occupied(board, index, bit)
+                                  : grid_occupied(board, left + bit, search->rows - 1 - index))
                  << (FIRST_BIT + bit);
     return !place->is_padding && place->empty == empty && (place->margin & 1) == (left > 0);
 }
@@ -312,9 +312,8 @@ static char cell_mark(const struct survivor_search *search, const struct finding
     for (size_t i = 0; i < found->length; i++)
         for (size_t k = 0; k < found->play[i].count; k++)
             if (found->play[i].cells[k].x == x && found->play[i].cells[k].y == y)
-                return i < search->number_ends[found->number]
-                           ? '+'
-                           : piece_letter(found->play[i].piece);
+                return i < search->number_ends[found->number] ? '+'
+                                                              : piece_letter(found->play[i].piece);
     return grid_occupied(&search->game.board, x, y) ? '#' : '.';
 }
 
@@ -388,9 +387,9 @@ static ht_status add_survivor(struct survivor_search *search, const struct findi
     return certificate_from_play(&search->game, found->play, found->length, &survivor->play, error);
 }
 
-static ht_status search_game(struct survivor_search *search, const struct construction *construction,
-                             const ht_instance *instance, const ht_game *game, size_t wanted,
-                             survivor_list *survivors) {
+static ht_status search_game(struct survivor_search *search,
+                             const struct construction *construction, const ht_instance *instance,
+                             const ht_game *game, size_t wanted, survivor_list *survivors) {
     struct proof *proof = search->windows->proof;
     TRY(game_expand(game, proof->limits, &search->game, proof->error));
     for (size_t i = 0; i < instance->count; i++)

@@ -170,7 +170,8 @@ static ht_status find_early_row(const struct stray_request *request, ht_certific
                                 ht_error *error) {
     const double seconds = 2;
     *play = NULL;
-    const size_t count = pieces_of_numbers(request->construction, request->instance, request->instance->count);
+    const size_t count =
+        pieces_of_numbers(request->construction, request->instance, request->instance->count);
     size_t *pieces =
         count <= MOST_STRAY_PIECES ? repeat_expand(request->game->pieces, count) : NULL;
     if (!pieces)
@@ -263,7 +264,8 @@ static ht_status compare_landings(const struct stray_request *request, const ht_
 static ht_status find_stray_piece(const struct stray_request *request, const ht_certificate *play,
                                   struct stray_piece *stray, ht_error *error) {
     *stray = (struct stray_piece){0};
-    const size_t count = pieces_of_numbers(request->construction, request->instance, request->instance->count);
+    const size_t count =
+        pieces_of_numbers(request->construction, request->instance, request->instance->count);
     mpz_ptr watched = big_array_new(count);
     for (size_t i = 0; watched && i < count; i++)
         mpz_set_ui(watched + i, i);
@@ -365,9 +367,10 @@ static bool has_whole_survivor(const survivor_list *survivors) {
 static ht_status add_survivors(const struct audit_request *request, const struct audit_trial *trial,
                                struct audit *audit, ht_error *error) {
     survivor_list found = {0};
-    ht_status status = prover_find_survivors(
-        request->construction, audit->attempt.window_length, budget_of(request),
-        audit->stray_instance, request->survivors > 0 ? request->survivors : 1, request->limits, &found, error);
+    ht_status status = prover_find_survivors(request->construction, audit->attempt.window_length,
+                                             budget_of(request), audit->stray_instance,
+                                             request->survivors > 0 ? request->survivors : 1,
+                                             request->limits, &found, error);
     if (status == HT_OK && has_whole_survivor(&found)) {
         audit->stray_game->goal = GOAL_PIECES;
         mpz_set_ui(audit->stray_game->goal_number, found.items[0].pieces);
@@ -398,8 +401,9 @@ static ht_status look_for_stray(const struct audit_request *request, struct audi
         tried++;
         TRY(take_as_stray(request, trial, audit, error));
         struct construction core;
-        const struct stray_request stray = {core_of(request->construction, &core), audit->stray_instance,
-                                            audit->stray_game, request->limits};
+        const struct stray_request stray = {core_of(request->construction, &core),
+                                            audit->stray_instance, audit->stray_game,
+                                            request->limits};
         TRY(row_vanishes ? find_early_row(&stray, &audit->stray_certificate, error)
                          : add_survivors(request, trial, audit, error));
         if (!audit->stray_certificate)
@@ -421,8 +425,8 @@ static ht_status name_stray(const struct audit_request *request, struct audit *a
     if (!audit->stray_certificate || audit->attempt.failed != STEP_NUMBERS)
         return HT_OK;
     struct construction core;
-    const struct stray_request stray = {core_of(request->construction, &core), audit->stray_instance,
-                                        audit->stray_game, request->limits};
+    const struct stray_request stray = {core_of(request->construction, &core),
+                                        audit->stray_instance, audit->stray_game, request->limits};
     TRY(find_stray_piece(&stray, audit->stray_certificate, &audit->stray_piece, error));
     for (size_t i = 0; audit->stray_piece.node && i < audit->attempt.lemmas.count; i++)
         if (audit->attempt.lemmas.items[i].node == audit->stray_piece.node)

@@ -142,7 +142,8 @@ static void play_trials(const struct construction *construction, double seconds,
     free(trials.items);
 }
 
-static void try_mutant(const struct parent *family, struct random *random, struct key_set *seen, struct tally *tally) {
+static void try_mutant(const struct parent *family, struct random *random, struct key_set *seen,
+                       struct tally *tally) {
     size_t parent = 0;
     for (int drawn = (int)random_below(random, 100); (drawn -= family[parent].weight) >= 0;)
         parent++;
@@ -171,9 +172,10 @@ static void try_mutant(const struct parent *family, struct random *random, struc
     ht_status status =
         construction_parse(mutant, strlen(mutant), "mutant", &choices, &construction, &error);
     if (status == HT_OK)
-        status = audit_run(
-            &(struct audit_request){.construction = construction, .effort = family[parent].effort, .search_seconds = seconds},
-            &audit, &error);
+        status = audit_run(&(struct audit_request){.construction = construction,
+                                                   .effort = family[parent].effort,
+                                                   .search_seconds = seconds},
+                           &audit, &error);
     if (status != HT_OK && status != HT_BAD_INPUT)
         fail_msg("%s\n%s", ht_error_message(&error), mutant);
     ++*(status == HT_OK ? &tally->verdicts[audit.verdict] : &tally->refused);
@@ -242,21 +244,24 @@ static enum outcome outcome_of(const struct construction *construction, uint32_t
 }
 
 /* The first, but for one time in `odds`. */
-#define MOSTLY(random, odds, ...)                                               \
-    ((const char *[]){__VA_ARGS__}[random_below(random, odds) > 0               \
-                                       ? 0                                      \
-                                       : random_below(random, COUNT_OF(((const char *[]){__VA_ARGS__})))])
+#define MOSTLY(random, odds, ...)                   \
+    ((const char *[]){                              \
+        __VA_ARGS__}[random_below(random, odds) > 0 \
+                         ? 0                        \
+                         : random_below(random, COUNT_OF(((const char *[]){__VA_ARGS__})))])
 
 static void write_tiny_core(struct random *random, bool holds, char *text, size_t size) {
-    const char *rules = MOSTLY(random, 2, "", "rotation srs\n", "rotation nes\n", "agility hard-drop\n", "entry any\n",
-                               "kicks IJLOSTZ 0 1 0,-4 0,0\n", "kicks IJLOSTZ 0 1 2,-3 0,0\n");
+    const char *rules =
+        MOSTLY(random, 2, "", "rotation srs\n", "rotation nes\n", "agility hard-drop\n",
+               "entry any\n", "kicks IJLOSTZ 0 1 0,-4 0,0\n", "kicks IJLOSTZ 0 1 2,-3 0,0\n");
     const char *wall = holds ? "##" : MOSTLY(random, 6, "#", "##");
     const char *number = MOSTLY(random, 1, "I", "I", "J", "L", "S", "T", "O");
     if (holds) {
         snprintf(text, size,
                  "hardtris construction 1\n%shold yes\nsky 4\nboard\n( ....## )*(s*T)\n( %s )*2\n"
                  "pieces\n%s each( (%s)*a )\nend\n",
-                 rules, MOSTLY(random, 3, "####..", "###..#", "..####"), MOSTLY(random, 4, "O", "J", "S"), number);
+                 rules, MOSTLY(random, 3, "####..", "###..#", "..####"),
+                 MOSTLY(random, 4, "O", "J", "S"), number);
         return;
     }
     snprintf(text, size,
@@ -264,8 +269,9 @@ static void write_tiny_core(struct random *random, bool holds, char *text, size_
              "( %s%s )*(%s)\npieces\neach( (%s)*a ) %s (%s)*(%s)\nend\n",
              rules, wall, MOSTLY(random, 5, "####.", "###.#", "###..", ".####"), wall + 1,
              MOSTLY(random, 5, "..###", "##..#", "###..", ".#.##"), wall + 1,
-             MOSTLY(random, 8, "6*s*T+24", "s*T"), number, MOSTLY(random, 2, "I", "J", "L", "O", "S", "T", "Z"),
-             MOSTLY(random, 8, "O", "I", "J"), MOSTLY(random, 6, "3*s*T+12", "s", "T"));
+             MOSTLY(random, 8, "6*s*T+24", "s*T"), number,
+             MOSTLY(random, 2, "I", "J", "L", "O", "S", "T", "Z"), MOSTLY(random, 8, "O", "I", "J"),
+             MOSTLY(random, 6, "3*s*T+12", "s", "T"));
 }
 
 static void a_wrapped_core_has_the_answer_of_the_core(void **state) {
@@ -283,8 +289,8 @@ static void a_wrapped_core_has_the_answer_of_the_core(void **state) {
         struct lid_facts facts;
         assert_ok(construction_parse(text, strlen(text), "tiny", NULL, &whole, &error));
         assert_true(core_of(whole, &core) == &core);
-        const bool is_checked =
-            (holds ? check_hold(whole, &facts.cases, &error) : check_lid(whole, &facts, &error)) == HT_OK;
+        const bool is_checked = (holds ? check_hold(whole, &facts.cases, &error)
+                                       : check_lid(whole, &facts, &error)) == HT_OK;
         const uint32_t triples = round % 5 < 3 ? 1 : round % 5 - 1;
         const enum outcome inner = outcome_of(&core, triples);
         const enum outcome outer = outcome_of(whole, triples);
@@ -296,9 +302,11 @@ static void a_wrapped_core_has_the_answer_of_the_core(void **state) {
         agreed[holds][inner == OUTCOME_SATISFIABLE] += is_checked;
         refused_and_wrong += inner != outer;
     }
-    print_message("lid: %zu won, %zu lost. hold: %zu won, %zu lost. %zu had another answer than their core, and were refused\n",
+    print_message("lid: %zu won, %zu lost. hold: %zu won, %zu lost. %zu had another answer than "
+                  "their core, and were refused\n",
                   agreed[0][1], agreed[0][0], agreed[1][1], agreed[1][0], refused_and_wrong);
-    assert_true(agreed[0][0] > 0 && agreed[0][1] > 0 && agreed[1][0] > 0 && agreed[1][1] > 0 && refused_and_wrong > 0);
+    assert_true(agreed[0][0] > 0 && agreed[0][1] > 0 && agreed[1][0] > 0 && agreed[1][1] > 0 &&
+                refused_and_wrong > 0);
 }
 
 int main(void) {
