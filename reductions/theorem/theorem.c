@@ -284,7 +284,7 @@ static void write_theorems(FILE *stream, const struct normal_form *form) {
     for (; kinds; kinds &= kinds - 1)
         fprintf(stream, ".%c%s", piece_letter((enum piece)__builtin_ctz(kinds)),
                 kinds & (kinds - 1) ? ", " : "");
-    fputs("]) :=\n  reduces.hard gadget.usesOnly\n\n#print axioms hard\n", stream);
+    fputs("]) :=\n  reduces.hard gadget.usesOnly\n\n#check hard\n#print axioms hard\n", stream);
 }
 
 static void write_file(FILE *stream, const struct short_proof *proof, const char *title) {
