@@ -483,12 +483,9 @@ struct small_play {
 };
 
 static ht_status find_play_of(const struct paper *paper, struct small_play *small) {
-    TRY(trial_game(paper->construction, &small->trial, &small->game, paper->error));
+    TRY(trial_game(paper->whole, &small->trial, &small->game, paper->error));
     ht_error cause = {0};
-    const ht_status status =
-        paper->construction == paper->whole
-            ? ht_certify(small->game, NULL, paper->limits, &small->play, &cause)
-            : HT_NO_RESULT;
+    const ht_status status = ht_certify(small->game, NULL, paper->limits, &small->play, &cause);
     if (status != HT_NO_RESULT)
         return status == HT_OK ? HT_OK : FAIL(paper->error, status, "%s", cause.message);
     struct solution solution;
@@ -501,7 +498,7 @@ static ht_status find_play_of(const struct paper *paper, struct small_play *smal
 /* A winning play of the least instance that has triples. The caller frees its game and its play. */
 static ht_status find_small_play(const struct paper *paper, struct small_play *small) {
     trial_list trials = {0};
-    ht_status status = trials_list(paper->construction, paper->limits, &trials, paper->error);
+    ht_status status = trials_list(paper->whole, paper->limits, &trials, paper->error);
     *small = (struct small_play){0};
     if (status == HT_OK && trials.count > 0 && trials.items->has_triples) {
         small->trial = *trials.items;
@@ -703,6 +700,7 @@ static ht_status describe_short_proof(const struct paper *paper) {
     set(paper, "buckets_shown", is_beside ? "$s = 2$" : "$s = 1$");
     set(paper, "slices", form->arrangement == BUCKETS_LYING ? "columns" : "rows");
     set_formula(paper, "sky", form->sky);
+    set_formula(paper, "padded_target", linear(form->pad_scale, VARIABLE_T, 3 * form->pad_shift));
     if (form->pad_scale != 1 || form->pad_shift != 0)
         set_formula(paper, "padding", linear(form->pad_scale, VARIABLE_A, form->pad_shift));
     fprintf(define(paper, "filler_step"), "%" PRId64 " period%s", form->periods_per_filler,
@@ -835,10 +833,10 @@ ht_status paper_write(const struct construction *construction, const char *title
                       ht_error *error) {
     if (audit->verdict != HT_PROVED && audit->verdict != HT_REFUTED)
         return UNPROVED(error, "the audit has neither a proof nor a counterexample");
-    if (audit->verdict == HT_PROVED &&
-        (construction->goal == GOAL_SURVIVE || construction->rules.hold))
-        return UNPROVED(error, "the paper has no argument for survival or for hold");
     struct paper paper = {construction, construction, audit, NULL, ht_buffer_new(), limits, error};
+    struct construction core;
+    if (audit->verdict == HT_PROVED)
+        paper.construction = core_of(construction, &core);
     ht_status status = paper.values ? describe(&paper, title) : FAIL_NO_MEMORY(error);
     size_t size = 0;
     const char *values = status == HT_OK ? ht_buffer_bytes(paper.values, &size) : NULL;

@@ -148,6 +148,11 @@ class Paper(CommandTest):
         self.assert_play_is_legal(frames_after(text, "The pictures show the first number"))
         self.assert_pages(3)
 
+    def test_survival_is_proved_by_its_core(self):
+        text = self.paper(ATLAS.parent / "survival" / "narrow.construction")
+        for words in ("Surviving in Tetris is NP-hard with 7 columns", "24A + 24k = 24T + 72", "From clearing to survival", "columns\\symbol{95}survival"):
+            self.assertIn(words, text)
+
     def test_a_counterexample(self):
         text = self.paper(CASES / "constructions" / "03.construction", "--quick", code=1)
         self.assertIn("do not split into triples, but their game can be won", text)

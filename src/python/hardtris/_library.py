@@ -40,7 +40,7 @@ SIGNATURES = """
     reduce ippppp  certify ippppp  partial_play ippppp  extract ippppp
     solve ippppppp  solution_answer ip  solution_is_optimal bp  solution_play pp  solution_value sp
     solution_cause sp  count_plays ippppp  encode ippppp  encode_instance ippppp  render ipppppp
-    audit_run ippppp  audit_game pp  audit_play pp  audit_write ipsipp  audit_write_lean ipppp
+    audit_run ippppp  audit_game pp  audit_play pp  audit_write ipsipp  audit_write_lean ipppp  audit_write_paper ipppp
 """.split()
 for _name, _types in zip(SIGNATURES[::2], SIGNATURES[1::2]):
     _function = getattr(c, f"ht_{_name}")

@@ -33,8 +33,15 @@ class Audit:
 
     def lean(self, *, time_limit: float | None = None) -> str:
         """The theorem, for Lean to check. Raises NoResult where the general theorem does not reach."""
+        return self._written(c.ht_audit_write_lean, time_limit)
+
+    def paper(self, *, time_limit: float | None = None) -> str:
+        """The proof or the counterexample, in LaTeX. Raises NoResult for an open verdict."""
+        return self._written(c.ht_audit_write_paper, time_limit)
+
+    def _written(self, writer: Any, time_limit: float | None) -> str:
         limits, buffer = Limits(time_limit, None), Buffer()
-        limits.run(c.ht_audit_write_lean, self._handle, limits, buffer.stream)
+        limits.run(writer, self._handle, limits, buffer.stream)
         return buffer.text()
 
 
