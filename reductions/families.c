@@ -249,6 +249,27 @@ static ht_status choose_values(struct parity_maker *maker) {
     return HT_NO_RESULT;
 }
 
+/* Starts again a few times. The caller frees the maker's arrays either way. */
+static ht_status find_values(struct parity_maker *maker) {
+    struct family_draft *draft = maker->draft;
+    const size_t slots = (size_t)maker->target / 2 + 1;
+    TRY(limits_check_size(draft->request->limits, (double)slots * sizeof *maker->slots,
+                          "an instance of this size", draft->error));
+    maker->values = array_new(maker->count, sizeof *maker->values);
+    maker->slots = array_new(slots, sizeof *maker->slots);
+    if (!maker->values || !maker->slots)
+        return FAIL_NO_MEMORY(draft->error);
+    ht_status status = HT_NO_RESULT;
+    for (size_t start = 0; status == HT_NO_RESULT && start < STARTS; start++) {
+        for (size_t i = 0; i < maker->count; i++)
+            if (maker->values[i] != 0)
+                lift(maker, i);
+        choose_bits(draft);
+        status = choose_values(maker);
+    }
+    return status;
+}
+
 static int64_t usual_target(enum family family, size_t triples) {
     const int64_t s = (int64_t)triples;
     /* Each is a multiple of 4, as raw games of dhl and bhk need. */
@@ -282,22 +303,7 @@ static ht_status make_parity(struct family_draft *draft) {
     mpz_inits(scale, shift, NULL);
     struct parity_maker maker = {
         .draft = draft, .target = choose_scale(instance, scale, shift), .count = instance->count};
-    const size_t slots = (size_t)maker.target / 2 + 1;
-    ht_status status =
-        limits_check_size(draft->request->limits, (double)slots * sizeof *maker.slots,
-                          "an instance of this size", draft->error);
-    if (status == HT_OK) {
-        maker.values = array_new(maker.count, sizeof *maker.values);
-        maker.slots = array_new(slots, sizeof *maker.slots);
-        status = maker.values && maker.slots ? HT_NO_RESULT : FAIL_NO_MEMORY(draft->error);
-    }
-    for (size_t start = 0; status == HT_NO_RESULT && start < STARTS; start++) {
-        for (size_t i = 0; i < maker.count; i++)
-            if (maker.values[i] != 0)
-                lift(&maker, i);
-        choose_bits(draft);
-        status = choose_values(&maker);
-    }
+    const ht_status status = find_values(&maker);
     for (size_t i = 0; status == HT_OK && i < maker.count; i++) {
         mpz_set(instance->numbers + i, shift);
         mpz_addmul_ui(instance->numbers + i, scale, (uint64_t)maker.values[i]);

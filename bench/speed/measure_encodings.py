@@ -69,7 +69,7 @@ def measure_sizes(build: Path) -> None:
     print_table(["raw game", "plain, MB", "compact, MB", "compact with no comments, MB"],
                 ([f"`{construction}` of {numbers}",
                   *(len(subprocess.check_output([hardtris, "encode", "-", *flags], input=reduced(hardtris, construction, numbers), text=True)) / 1e6
-                    for flags in (["--plain"], [], ["--no-comments"]))] for construction, numbers in games))
+                    for flags in (["--plain"], list[str](), ["--no-comments"]))] for construction, numbers in games))
 
 
 def measure_encodings(build: Path) -> None:

@@ -14,6 +14,7 @@ import signal
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from time import sleep
@@ -66,13 +67,15 @@ class Bench:
         return ["highs", "--parallel", "off", self.write("a.mps", "encode", problem, "--no-comments")]
 
     def seconds(self, solver: str, problem: Path, answer: str, limit: int) -> float:
-        """Infinite if the limit was reached. A wrong answer, or none, ends the measurement."""
+        """Infinite if the limit was reached, and NaN for want of memory. A wrong answer, or none, ends the measurement."""
         command, store = self.command(solver, problem), self.build / "families.json"
         key = f"{solver} {limit} {hashlib.sha256(Path(command[-1]).read_bytes()).hexdigest()}"
         known: dict[str, float] = json.loads(store.read_text()) if store.exists() else {}
         if key not in known:
             seconds, output = run_for(command, limit, self.folder)
             said = re.search(r"^s (SATISFIABLE|UNSATISFIABLE)|^ +Status +(Optimal|Infeasible)", output, re.MULTILINE)
+            if "over the memory limit" in output:
+                return math.nan
             if not said and seconds < limit:
                 raise SystemExit(f"{solver} stopped after {seconds} s with no answer: {output[-300:]}")
             if said and (said[1] == "SATISFIABLE" or said[2] == "Optimal") != (answer == "sat"):
@@ -92,6 +95,8 @@ def benches(build: Path) -> Iterator[Bench]:
 
 
 def shown(seconds: float, limit: int) -> str:
+    if math.isnan(seconds):
+        return "too large for 4 GiB"
     return f"over {limit} s" if math.isinf(seconds) else f"{max(seconds, 0.01):.2f} s" if seconds < 10 else f"{seconds:.0f} s"
 
 
@@ -107,9 +112,8 @@ def curve(bench: Bench, family: str, solver: str, as_game: bool) -> dict[int, fl
 
 
 def plot(family: str, curves: dict[tuple[str, bool], dict[int, float]]) -> None:
-    import matplotlib.figure
-
-    figure = matplotlib.figure.Figure(figsize=(7, 3), layout="constrained")
+    matplotlib = import_module("matplotlib")  # Only the plots need it, and Debian's has no types.
+    figure = import_module("matplotlib.figure").Figure(figsize=(7, 3), layout="constrained")
     axes = figure.subplots()
     for (solver, as_game), times in curves.items():
         axes.loglog(list(times), [min(max(time, 0.002), DIAL_SECONDS) for time in times.values()], "--" if as_game else "-",
@@ -130,9 +134,9 @@ def measure_dials(build: Path) -> None:
         for family in ANSWERS:
             curves = {(solver, as_game): curve(bench, family, solver, as_game) for as_game in (False, True) for solver in SOLVERS}
             plot(family, curves)
-            rows += [[family, "game" if as_game else "numbers",
-                      *(max(times) if math.inf in (times := curves[solver, as_game]).values() else f"none to {max(times)}"
-                        for solver in SOLVERS)] for as_game in (False, True)]
+            for as_game in (False, True):
+                ends = [f"{'' if math.inf in times.values() else 'none up to '}{max(times)}" for times in (curves[solver, as_game] for solver in SOLVERS)]
+                rows.append([family, "game" if as_game else "numbers", *ends])
         print_table(["family", f"first size over {DIAL_SECONDS} s, as", *SOLVERS], rows)
 
 
@@ -151,7 +155,7 @@ def measure_seeds(build: Path) -> None:
 def measure_pigeonhole(build: Path) -> None:
     for bench in benches(build):
         game = bench.game("pigeonhole", PIGEONHOLE_SIZE)
-        sizes = [bench.write("b.cnf", "encode", game, *flags).stat().st_size / 1e6 for flags in ([], ["--no-comments"])]
+        sizes = [bench.write("b.cnf", "encode", game, *flags).stat().st_size / 1e6 for flags in (list[str](), ["--no-comments"])]
         print_table(["triples", "CNF, MB", "with no comments", "CaDiCaL"],
                     [[PIGEONHOLE_SIZE, *sizes, shown(bench.seconds("CaDiCaL", game, "unsat", PIGEONHOLE_SECONDS), PIGEONHOLE_SECONDS)]])
 
