@@ -271,9 +271,16 @@ struct rope *rope_power(struct rope_store *store, struct rope *block, mpz_srcptr
 /* The slice of a part that starts at row `start` of the whole. */
 static struct rope *slice_at(struct rope_store *store, struct rope *part, mpz_srcptr start,
                              mpz_srcptr from, mpz_srcptr to) {
-    if (mpz_cmp(to, start) <= 0)
+    if (inline_cmp(to, start) <= 0)
         return NULL;
     mpz_t low, high;
+    if (inline_is_short(from) && inline_is_short(to)) {
+        /* The usual case, which needs no allocation. */
+        const mp_limb_t skipped = inline_limb(start);
+        const mp_limb_t ends[] = {inline_limb(from) > skipped ? inline_limb(from) - skipped : 0,
+                                  inline_limb(to) - skipped};
+        return rope_slice(store, part, mpz_roinit_n(low, ends, 1), mpz_roinit_n(high, ends + 1, 1));
+    }
     mpz_inits(low, high, NULL);
     mpz_sub(low, from, start);
     mpz_sub(high, to, start);

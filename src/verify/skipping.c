@@ -242,7 +242,7 @@ static bool piece_order_advance(struct piece_order *order, mpz_srcptr end) {
 
 /* The play itself. */
 
-enum { WORK_BETWEEN_POLLS = 32, USUAL_STRIP_SHIFT = 6 };
+enum { WORK_BETWEEN_POLLS = 32 };
 
 static const double seconds_between_checks = 0.01;
 
@@ -462,6 +462,24 @@ static ht_status play(struct skipping_check *check) {
     return HT_OK;
 }
 
+enum { WIDE_STRIP_SHIFT = 6, NARROW_STRIP_SHIFT = 4, LEAST_USES_OF_A_TOKEN = 64, FEW_ROWS = 256 };
+
+/* A skip ends wherever anything else in its strip changes, such as at the top of the next bucket,
+ * so narrow strips skip further. Wide ones cost less for each row that is stored or vanishes. The
+ * verdict is the same with either. */
+static int32_t choose_strip_shift(const struct verify_request *request) {
+    const struct board *board = &request->game->board;
+    const ht_certificate *play = request->certificate;
+    const bool is_mostly_repeats =
+        mpz_cmp_ui(play->sequence->length, LEAST_USES_OF_A_TOKEN * play->tokens.count) > 0;
+    if (request->strip_shift != 0)
+        return request->strip_shift;
+    return is_mostly_repeats && board->width > 1 << WIDE_STRIP_SHIFT &&
+                   board->pool.count <= FEW_ROWS * row_words(board->width)
+               ? NARROW_STRIP_SHIFT
+               : WIDE_STRIP_SHIFT;
+}
+
 /* Above the ceiling lie enough empty rows to replace all that can vanish, and to be touched. */
 static ht_status lay_board(struct skipping_check *check, const struct rule_bounds *bounds) {
     const struct verify_request *request = check->request;
@@ -471,8 +489,7 @@ static ht_status lay_board(struct skipping_check *check, const struct rule_bound
     mpz_add_ui(empty_rows, empty_rows, FLOOR_ROWS);
     mpz_addmul_ui(empty_rows, check->token_count, (uint64_t)bounds->height);
     const struct strips_plan plan = {FLOOR_ROWS, &request->game->board, empty_rows,
-                                     request->strip_shift ? request->strip_shift
-                                                          : USUAL_STRIP_SHIFT};
+                                     choose_strip_shift(request)};
     const ht_status status = strips_init(&check->field.board, &plan, request->limits, check->error);
     mpz_clear(empty_rows);
     return status;
