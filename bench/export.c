@@ -22,22 +22,18 @@ const char *export_ending(const struct formula_request *request) {
     return !request->format ? "game" : is_maxsat(request->format) ? "wcnf" : request->format;
 }
 
-static ht_status write_formula(const struct suite_game *game, const struct formula_request *request,
-                               const ht_limits *limits, FILE *stream, ht_error *error) {
+/* Writes the game itself, or its formula. */
+static ht_status write_game(const struct suite_game *game, const struct formula_request *request,
+                            const ht_limits *limits, FILE *stream, ht_error *error) {
+    if (!request->format) {
+        fwrite(game->text, 1, game->size, stream);
+        return HT_OK;
+    }
     ht_game *parsed = NULL;
     TRY(ht_game_parse(game->text, game->size, game->name, &parsed, error));
     const ht_status status = encode_formula(parsed, request, limits, stream, error);
     ht_game_free(parsed);
     return status;
-}
-
-/* Writes the game itself, or its formula. */
-static ht_status write_game(const struct suite_game *game, const struct formula_request *request,
-                            const ht_limits *limits, FILE *stream, ht_error *error) {
-    if (request->format)
-        return write_formula(game, request, limits, stream, error);
-    fwrite(game->text, 1, game->size, stream);
-    return HT_OK;
 }
 
 static char *path_of(const char *folder, const char *name, const struct formula_request *request) {
@@ -170,14 +166,11 @@ json_t *index_json(const struct suite *suite) {
     json_t *games = json_array();
     for (size_t i = 0; i < suite->games.count; i++) {
         const struct suite_game *game = &suite->games.items[i];
-        if (json_array_append_new(
-                games, json_pack("{ss ss ss ss so*}", "game", game->name, "status",
-                                 game_status_names[game->status], "known_by", game->known_by,
-                                 "hash", game->hash.text, "optimum",
-                                 game->has_optimum ? json_integer(game->optimum) : NULL)) != 0) {
-            json_decref(games);
-            return NULL;
-        }
+        games =
+            json_appended(games, json_pack("{ss ss ss ss so*}", "game", game->name, "status",
+                                           game_status_names[game->status], "known_by",
+                                           game->known_by, "hash", game->hash.text, "optimum",
+                                           game->has_optimum ? json_integer(game->optimum) : NULL));
     }
     return json_pack("{so}", "games", games);
 }

@@ -67,15 +67,6 @@ json_t *json_plain(const char *bytes, size_t size, bool keep_lines) {
     return string;
 }
 
-char *string_format(const char *format, ...) {
-    char *text = NULL;
-    va_list arguments;
-    va_start(arguments, format);
-    const int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    return length < 0 ? NULL : text;
-}
-
 enum { CHUNK_SIZE = 1 << 16, OPEN_FOLDERS = 16 };
 
 static struct hash hash_of(uint64_t value) {
@@ -218,16 +209,6 @@ bool read_all(int descriptor, size_t most, byte_list *list) {
             return false;
         if (got == 0)
             break;
-    }
-    return true;
-}
-
-bool write_all(int descriptor, const char *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        const ssize_t written = write(descriptor, bytes + done, size - done);
-        if (written < 0 && errno != EINTR)
-            return false;
-        done += written > 0 ? (size_t)written : 0;
     }
     return true;
 }

@@ -51,7 +51,6 @@ bool byte_list_append(byte_list *list, const char *bytes, size_t size);
 /* Appends the rest of a file, but stops once the list has more than `most` bytes. Both of these
  * set errno if false. */
 bool read_all(int descriptor, size_t most, byte_list *list);
-bool write_all(int descriptor, const char *bytes, size_t size);
 
 /* Whether it is UTF-8 with no control character, and so fit for a name in any report. */
 bool is_plain_line(const char *text);
@@ -60,8 +59,5 @@ bool is_plain_line(const char *text);
  * printable UTF-8. Line ends and tabs are kept if `keep_lines`, and otherwise become spaces. NULL
  * when out of memory. */
 json_t *json_plain(const char *bytes, size_t size, bool keep_lines);
-
-/* Like asprintf. The caller frees the result, which is NULL when out of memory. */
-char *string_format(const char *format, ...) PRINTF_LIKE(1, 2);
 
 #endif

@@ -84,10 +84,7 @@ static json_t *plan_record(const struct job *job, const struct suite_game *game,
                   "memory_limit", (json_int_t)job->run_limits.memory, "version", HARDTRIS_VERSION,
                   "proof_checker", solver->writes_proof ? checker : NULL, "optimum",
                   game->has_optimum ? json_integer(game->optimum) : NULL);
-    if (!setting || json_object_update(record, setting) == 0)
-        return record;
-    json_decref(record);
-    return NULL;
+    return setting ? json_joined(record, json_incref(setting)) : record;
 }
 
 ht_status job_list_runs(const struct job *job, bool here, struct results *results,
@@ -259,13 +256,12 @@ static ht_status perform(struct run *run, struct hash *formula, ht_error *error)
 }
 
 static json_t *json_certificate(const ht_certificate *play) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = play ? open_memstream(&text, &size) : NULL;
-    if (!stream)
+    ht_buffer buffer;
+    if (!play || !buffer_open(&buffer))
         return play ? NULL : json_null();
-    const ht_status status = ht_certificate_write(play, stream, NULL);
-    json_t *value = fclose(stream) == 0 && status == HT_OK ? json_stringn(text, size) : NULL;
+    const ht_status status = ht_certificate_write(play, buffer.stream, NULL);
+    char *text = buffer_close(&buffer);
+    json_t *value = status == HT_OK ? json_string(text) : NULL;
     free(text);
     return value;
 }

@@ -242,7 +242,6 @@ enum {
     MOST_DRAWS = 20,
     CELLS_PER_WILD_PIECE = 3,
     ROWS_ABOVE_STACK = 4,
-    ROWS_OF_A_TETRIS = 4,
     RESTARTS = 100,
     MAX_SWAPS = 1000
 };
@@ -407,17 +406,9 @@ static ht_status play_backwards(struct planting *planting) {
 /* The goal's N is what the planted play reaches. */
 static void set_goal_number(struct planting *planting) {
     struct expanded_game *game = &planting->draft.game;
-    int64_t reached[GOAL_COUNT] = {
-        [GOAL_PIECES] = (int64_t)game->piece_count, [GOAL_HEIGHT] = game->board.stack};
+    int64_t reached[GOAL_COUNT];
     grid_copy(&planting->before, &game->board);
-    for (size_t i = 0; i < game->piece_count; i++) {
-        const int32_t top = placement_top(&planting->play[i]) + 1;
-        const int32_t vanished = grid_fix(&planting->before, &planting->play[i]);
-        reached[GOAL_ROWS] += vanished;
-        reached[GOAL_PERFECT] += vanished;
-        reached[GOAL_TETRISES] += vanished == ROWS_OF_A_TETRIS;
-        reached[GOAL_HEIGHT] = top > reached[GOAL_HEIGHT] ? top : reached[GOAL_HEIGHT];
-    }
+    grid_play(&planting->before, planting->play, game->piece_count, reached);
     game->goal_number = reached[game->goal];
 }
 

@@ -337,9 +337,7 @@ static ht_status warn_of_nothing(struct report *report, const struct score *scor
 }
 
 /* Adds a check, which is met if no failure has come since there were `failures` of them. */
-static void add_check(struct report *report, size_t failures, const char *format, ...)
-    PRINTF_LIKE(3, 4);
-
+PRINTF_LIKE(3, 4)
 static void add_check(struct report *report, size_t failures, const char *format, ...) {
     struct gate_check *check = &report->checks[report->check_count++];
     va_list arguments;

@@ -19,9 +19,7 @@ bool summary_shows(const struct report *report, size_t column) {
     return is_shown;
 }
 
-static struct cell_text cell_format(const char *format, ...) PRINTF_LIKE(1, 2);
-
-static struct cell_text cell_format(const char *format, ...) {
+PRINTF_LIKE(1, 2) static struct cell_text cell_format(const char *format, ...) {
     struct cell_text cell;
     va_list arguments;
     va_start(arguments, format);
@@ -318,29 +316,18 @@ void report_write_junit(const struct report *report, FILE *stream) {
 
 /* JSON. */
 
-/* Returns the array, or NULL after releasing both. */
-static json_t *append(json_t *array, json_t *item) {
-    if (json_array_append_new(array, item) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
 static json_t *json_notes(json_t *notes) {
     json_t *list = json_array();
     for (void *at = json_object_iter(notes); at; at = json_object_iter_next(notes, at))
-        list = append(list, json_string(json_object_iter_key(at)));
+        list = json_appended(list, json_string(json_object_iter_key(at)));
     return list;
 }
 
 static json_t *json_score(const struct score *score) {
     json_t *outcomes = json_object();
-    for (size_t i = 0; i < GRADES; i++) {
-        if (json_object_set_new(outcomes, grade_names[i], json_count(score->grades[i])) != 0) {
-            json_decref(outcomes);
-            return NULL;
-        }
-    }
+    for (size_t i = 0; i < GRADES; i++)
+        outcomes =
+            json_joined(outcomes, json_pack("{so}", grade_names[i], json_count(score->grades[i])));
     return json_pack("{ss ss so so so sf so so}", "solver", score->solver, "command",
                      score->command, "rank", score->rank ? json_count(score->rank) : json_null(),
                      "solved", json_count(score->solved), "par2",
@@ -366,10 +353,10 @@ json_t *report_json(const struct report *report) {
     json_t *solvers = json_array();
     json_t *runs = json_array();
     for (size_t solver = 0; solver < report->solver_count; solver++)
-        solvers = append(solvers, json_score(&report->scores[solver]));
+        solvers = json_appended(solvers, json_score(&report->scores[solver]));
     for (size_t game = 0; game < report->game_count; game++)
         for (size_t solver = 0; solver < report->solver_count; solver++)
-            runs = append(runs, json_run(report_cell(report, game, solver)));
+            runs = json_appended(runs, json_run(report_cell(report, game, solver)));
 
     return json_pack("{sb so so so so so so}", "passed", report_passes(report), "failures",
                      json_notes(report->failures), "missing", json_notes(report->missing), "notes",

@@ -223,17 +223,13 @@ static ht_status check_conditions(const struct journal *journal, const struct re
 /* The manifest may have learnt the game's status since the run. */
 static ht_status take_stored(const struct result *stored, struct result *planned, ht_error *error) {
     json_t *record = json_copy(stored->record);
-    if (json_object_set(record, "status", json_object_get(planned->record, "status")) != 0 ||
-        json_object_set(record, "known_by", json_object_get(planned->record, "known_by")) != 0) {
-        json_decref(record);
-        return FAIL_NO_MEMORY(error);
-    }
-    json_t *optimum = json_object_get(planned->record, "optimum");
     json_object_del(record, "optimum");
-    if (optimum && json_object_set(record, "optimum", optimum) != 0) {
-        json_decref(record);
+    record =
+        json_joined(record, json_pack("{ss ss sO*}", "status", game_status_names[planned->status],
+                                      "known_by", planned->known_by, "optimum",
+                                      json_object_get(planned->record, "optimum")));
+    if (!record)
         return FAIL_NO_MEMORY(error);
-    }
     result_release(planned);
     return result_from_record(record, planned, error);
 }

@@ -103,15 +103,6 @@ static ht_status find_placeholders(struct solver *solver, size_t *inputs, ht_err
     return HT_OK;
 }
 
-static ht_status find_files(struct solver *solver, ht_error *error) {
-    size_t inputs = 0;
-    TRY(find_placeholders(solver, &inputs, error));
-    if (inputs != 1)
-        return FAIL(error, HT_BAD_INPUT, "the command names %s, expected one of " INPUT_CHOICES,
-                    inputs ? "several inputs" : "no input");
-    return HT_OK;
-}
-
 ht_status checker_parse(const char *given, struct solver *checker, ht_error *error) {
     *checker = (struct solver){.command = strdup(given)};
     if (!checker->command)
@@ -150,7 +141,12 @@ ht_status solver_parse(const char *given, struct solver *solver, ht_error *error
     if (!solver->name || !solver->command)
         return FAIL_NO_MEMORY(error);
     TRY(split_words(solver, error));
-    return find_files(solver, error);
+    size_t inputs = 0;
+    TRY(find_placeholders(solver, &inputs, error));
+    if (inputs != 1)
+        return FAIL(error, HT_BAD_INPUT, "the command names %s, expected one of " INPUT_CHOICES,
+                    inputs ? "several inputs" : "no input");
+    return HT_OK;
 }
 
 void solver_release(struct solver *solver) {

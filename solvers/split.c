@@ -22,10 +22,8 @@ struct splitter {
 };
 
 char *split_path(const char *folder, size_t part, const char *extension) {
-    char *path = NULL;
-    const int length = part ? asprintf(&path, "%s/part-%zu.%s", folder, part, extension)
-                            : asprintf(&path, "%s/whole.%s", folder, extension);
-    return length < 0 ? NULL : path;
+    return part ? string_format("%s/part-%zu.%s", folder, part, extension)
+                : string_format("%s/whole.%s", folder, extension);
 }
 
 static ht_status write_game(const char *folder, size_t part, const ht_game *game, ht_error *error) {
@@ -54,16 +52,12 @@ static void set_goal(ht_game *part, const struct split_request *request,
 static bool fill_part(ht_game *part, struct splitter *splitter, const struct placement *play,
                       size_t length) {
     const struct expanded_game *excerpt = &splitter->excerpt;
-    int64_t achieved[GOAL_COUNT] = {[GOAL_PIECES] = (int64_t)length};
+    int64_t achieved[GOAL_COUNT];
     grid_copy(&splitter->board, &excerpt->board);
+    grid_play(&splitter->board, play, length, achieved);
     struct queue_state queue = queue_start(excerpt);
-    for (size_t i = 0; i < length; i++) {
+    for (size_t i = 0; i < length; i++)
         queue = queue_after(excerpt, queue, play[i].piece);
-        const int32_t vanished = grid_fix(&splitter->board, &play[i]);
-        achieved[GOAL_ROWS] += vanished;
-        achieved[GOAL_PERFECT] += vanished;
-        achieved[GOAL_TETRISES] += vanished == 4;
-    }
     mpz_set(part->height, splitter->request->game->height);
     set_goal(part, splitter->request, achieved);
     struct repeat_builder pieces = {0};

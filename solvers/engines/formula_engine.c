@@ -20,16 +20,8 @@ static ht_status next_number(const struct expanded_game *game, const play_list *
     if (!grid_init(&board, game->board.width, game->board.height))
         return FAIL_NO_MEMORY(error);
     grid_copy(&board, &game->board);
-    int64_t values[GOAL_COUNT] = {
-        [GOAL_PIECES] = (int64_t)play->count, [GOAL_HEIGHT] = board.stack};
-    for (size_t i = 0; i < play->count; i++) {
-        const int32_t vanished = grid_fix(&board, &play->items[i]);
-        values[GOAL_ROWS] += vanished;
-        values[GOAL_PERFECT] += vanished;
-        values[GOAL_TETRISES] += vanished == TETRIS_ROWS;
-        if (placement_top(&play->items[i]) >= values[GOAL_HEIGHT])
-            values[GOAL_HEIGHT] = placement_top(&play->items[i]) + 1;
-    }
+    int64_t values[GOAL_COUNT];
+    grid_play(&board, play->items, play->count, values);
     grid_release(&board);
     *number = values[game->goal] + (game->goal == GOAL_HEIGHT ? -1 : 1);
     return HT_OK;

@@ -84,14 +84,6 @@ SPECIALIZED size_t word_count(size_t words) {
     return words == NARROW ? 1 : words;
 }
 
-static inline int32_t lesser(int32_t a, int32_t b) {
-    return a < b ? a : b;
-}
-
-static inline int32_t greater(int32_t a, int32_t b) {
-    return a > b ? a : b;
-}
-
 /* The builtin is a library call unless the build assumes a newer processor. */
 static inline int32_t count_bits(uint64_t bits) {
     bits -= bits >> 1 & UINT64_C(0x5555555555555555);

@@ -17,10 +17,8 @@ ht_status search_all_but_one(const struct engine_task *task, ht_error *error);
 ht_status search_count(const struct engine_task *task, uint32_t cuts, mpz_ptr count,
                        ht_error *error);
 
-/* Beginnings of plays, such that every play that matters has one of them, or leaves the same board.
- */
-
-/* Expands the game breadth first until it has at least `wanted` beginnings, or no more can be had,
+/* Cuts a game into beginnings of plays. Every play that matters starts with one of them, or comes
+ * to the same board. It goes breadth first until it has at least `wanted`, or no more can be had,
  * and gives each to task->report_play. There is always at least one. */
 ht_status search_frontier(const struct engine_task *task, size_t wanted, ht_error *error);
 

@@ -4,8 +4,17 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+static inline int32_t lesser(int32_t a, int32_t b) {
+    return a < b ? a : b;
+}
+
+static inline int32_t greater(int32_t a, int32_t b) {
+    return a > b ? a : b;
+}
 
 /* A zeroed one is empty. Release it with free(array.items). */
 #define ARRAY_OF(type)   \

@@ -1,6 +1,8 @@
 /* Runs work in a child process, which can be ended when it passes a limit. */
 #include "base/child.h"
 
+#include "base/output.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -96,13 +98,7 @@ ht_status child_start(const struct child_request *request, struct child *child, 
 }
 
 bool child_reply(const void *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        const ssize_t written = write(REPLY_FILENO, (const char *)bytes + done, size - done);
-        if (written < 0 && errno != EINTR)
-            return false;
-        done += written > 0 ? (size_t)written : 0;
-    }
-    return true;
+    return write_all(REPLY_FILENO, bytes, size);
 }
 
 ht_status child_receive(struct child *child, void *bytes, size_t size, size_t *got,

@@ -27,9 +27,7 @@ uint32_t ht_error_column(const ht_error *error) {
 }
 
 /* Formats into a copy, so that an argument may be the error's own earlier message. */
-static void set_message(ht_error *error, const char *prefix, const char *format, va_list arguments)
-    PRINTF_LIKE(3, 0);
-
+PRINTF_LIKE(3, 0)
 static void set_message(ht_error *error, const char *prefix, const char *format,
                         va_list arguments) {
     char message[ERROR_MESSAGE_SIZE] = "";

@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
-#include <hardtris/output.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +14,25 @@
 #define TEMPORARY_START ".hardtris-"
 
 enum { NAME_ATTEMPTS = 1000, MOST_LINKS = 40 };
+
+char *string_format(const char *format, ...) {
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return length < 0 ? NULL : text;
+}
+
+bool write_all(int descriptor, const char *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        const ssize_t written = write(descriptor, bytes + done, size - done);
+        if (written < 0 && errno != EINTR)
+            return false;
+        done += written > 0 ? (size_t)written : 0;
+    }
+    return true;
+}
 
 static ht_status write_failed(const char *path, ht_error *error) {
     return FAIL(error, HT_WRITE_FAILED, "%s: cannot write: %s", path,
@@ -35,9 +53,9 @@ static int create_temporary(struct output *output) {
     const char *slash = strrchr(output->path, '/');
     const int folder_length = slash ? (int)(slash - output->path) + 1 : 0;
     for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
-        char *name = NULL;
-        if (asprintf(&name, "%.*s" TEMPORARY_START "%ld-%d.tmp", folder_length, output->path,
-                     (long)getpid(), attempt) < 0)
+        char *name = string_format("%.*s" TEMPORARY_START "%ld-%d.tmp", folder_length, output->path,
+                                   (long)getpid(), attempt);
+        if (!name)
             return -1;
         const int descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (descriptor >= 0) {
@@ -71,10 +89,8 @@ char *output_target(const char *path) {
         if (length <= 0)
             break;
         const char *slash = *link == '/' ? NULL : strrchr(target, '/');
-        char *next = NULL;
-        if (asprintf(&next, "%.*s%.*s", slash ? (int)(slash - target) + 1 : 0, target, (int)length,
-                     link) < 0)
-            next = NULL;
+        char *next = string_format("%.*s%.*s", slash ? (int)(slash - target) + 1 : 0, target,
+                                   (int)length, link);
         free(target);
         target = next;
     }
@@ -139,27 +155,31 @@ ht_status output_close(struct output *output, ht_status status, ht_error *error)
 
 /* A stream that leads to memory. */
 
-struct ht_buffer {
-    FILE *stream;
-    char *bytes;
-    size_t size;
-};
+bool buffer_open(ht_buffer *buffer) {
+    *buffer = (ht_buffer){0};
+    buffer->stream = open_memstream(&buffer->bytes, &buffer->size);
+    return buffer->stream != NULL;
+}
+
+char *buffer_close(ht_buffer *buffer) {
+    const bool is_cut = ferror(buffer->stream);
+    if (fclose(buffer->stream) == 0 && !is_cut)
+        return buffer->bytes;
+    free(buffer->bytes);
+    return NULL;
+}
 
 ht_buffer *ht_buffer_new(void) {
-    ht_buffer *buffer = calloc(1, sizeof *buffer);
-    if (buffer)
-        buffer->stream = open_memstream(&buffer->bytes, &buffer->size);
-    if (buffer && buffer->stream)
+    ht_buffer *buffer = malloc(sizeof *buffer);
+    if (buffer && buffer_open(buffer))
         return buffer;
     free(buffer);
     return NULL;
 }
 
 void ht_buffer_free(ht_buffer *buffer) {
-    if (!buffer)
-        return;
-    fclose(buffer->stream);
-    free(buffer->bytes);
+    if (buffer)
+        free(buffer_close(buffer));
     free(buffer);
 }
 

@@ -5,6 +5,7 @@
 #include "base/big.h"
 #include "base/error.h"
 
+#include <hardtris/output.h>
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -40,6 +41,23 @@ ht_status stream_check(FILE *stream, ht_error *error);
 
 /* The same, after a flush. */
 ht_status stream_flush(FILE *stream, ht_error *error);
+
+/* False, with errno set, if a write fails. */
+bool write_all(int descriptor, const char *bytes, size_t size);
+
+/* The caller frees it. NULL when out of memory. */
+char *string_format(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* A stream that leads to memory. It must stay where it is while it is open. */
+struct ht_buffer {
+    FILE *stream;
+    char *bytes;
+    size_t size;
+};
+
+/* Closing gives the text, which the caller frees. Both fail only when out of memory. */
+bool buffer_open(ht_buffer *buffer);
+char *buffer_close(ht_buffer *buffer);
 
 /* A number up to 2^53, which every JSON reader holds exactly, and a decimal string beyond. */
 json_t *json_big(mpz_srcptr value);

@@ -154,8 +154,8 @@ ht_status files_check(struct invocation *call) {
 }
 
 ht_status files_claim(const struct invocation *call, const char *name, const char *ending) {
-    char *path = NULL;
-    if (asprintf(&path, "%s%s", name, ending) < 0)
+    char *path = string_format("%s%s", name, ending);
+    if (!path)
         return FAIL_NO_MEMORY(call->error);
     const ht_status status = add_use(call, (struct file_use){.is_written = true}, path);
     free(path);
@@ -185,8 +185,8 @@ ht_status files_check_input(const void *context, const char *path, int descripto
 ht_status side_file_open(const struct invocation *call, const char *name, const char *ending,
                          struct side_file *file) {
     *file = (struct side_file){0};
-    char *path = NULL;
-    if (asprintf(&path, "%s%s", name, ending) < 0)
+    char *path = string_format("%s%s", name, ending);
+    if (!path)
         return FAIL_NO_MEMORY(call->error);
     struct output *output = calloc(1, sizeof *output);
     const ht_status status =

@@ -129,20 +129,9 @@ static ht_status watch_play(const struct invocation *call, const ht_game *game,
         return FAIL(call->error, HT_LIMIT,
                     "the play has %s pieces, over a fumen's limit of 100,000 pages",
                     big_text(length).text);
-    const size_t count = mpz_get_ui(length);
-    mpz_ptr watched = big_array_new(count);
-    if (!watched)
-        return FAIL_NO_MEMORY(call->error);
-    for (size_t i = 0; i < count; i++)
-        mpz_set_ui(watched + i, i);
-    const struct verify_request request = {.game = game,
-                                           .certificate = play,
-                                           .limits = call->limits,
-                                           .watched = watched,
-                                           .watched_count = count};
-    const ht_status status = verify_run(&request, NULL, verdict, call->error);
-    big_array_free(watched, count);
-    return status;
+    const struct verify_request request = {
+        .game = game, .certificate = play, .limits = call->limits};
+    return verify_watching(request, mpz_get_ui(length), verdict, call->error);
 }
 
 static ht_status list_landings(const ht_game *game, const ht_verdict *verdict,

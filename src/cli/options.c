@@ -3,7 +3,6 @@
 #include "cli/command.h"
 
 #include <getopt.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -191,12 +191,10 @@ static ht_status print_unknown(struct invocation *call, const struct duel_answer
     const struct solution unknown = {.stopped = true};
     if (!option_flag(call, "json"))
         return solution_print(call, NULL, &unknown);
-    json_t *json = solution_json(NULL, &unknown, call->error);
-    if (json_object_set_new(json, "positions", json_count(answer->positions)) != 0) {
-        json_decref(json);
-        json = NULL;
-    }
-    return json_write_line(call->out, json, call->error);
+    spell_options_as_flags(call->error);
+    json_t *positions = json_pack("{so}", "positions", json_count(answer->positions));
+    return json_write_line(
+        call->out, json_joined(solution_json(NULL, &unknown, call->error), positions), call->error);
 }
 
 static ht_status decide(struct invocation *call, const struct duel_request *request,

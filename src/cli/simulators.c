@@ -74,14 +74,10 @@ static ht_status read_game(const struct invocation *call, struct rock_game *game
 static json_t *witness_json(const struct witness *witness) {
     json_t *shafts = json_array();
     for (const struct growing_shaft *shaft = witness->shafts;
-         shaft < witness->shafts + witness->shaft_count; shaft++) {
-        if (json_array_append_new(shafts, json_pack("{sI sI sI}", "depth", (json_int_t)shaft->depth,
-                                                    "length", (json_int_t)shaft->length, "growth",
-                                                    (json_int_t)shaft->growth)) != 0) {
-            json_decref(shafts);
-            return NULL;
-        }
-    }
+         shaft < witness->shafts + witness->shaft_count; shaft++)
+        shafts = json_appended(shafts, json_pack("{sI sI sI}", "depth", (json_int_t)shaft->depth,
+                                                 "length", (json_int_t)shaft->length, "growth",
+                                                 (json_int_t)shaft->growth));
     return json_pack("{sI sI sI sI so}", "start", (json_int_t)witness->start, "period",
                      (json_int_t)witness->period, "gain", (json_int_t)witness->gain, "depth",
                      (json_int_t)witness->depth, "shafts", shafts);

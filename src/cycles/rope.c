@@ -94,10 +94,6 @@ struct rope *rope_leaf(struct rope_store *store, const uint64_t *rows, size_t co
     return leaf;
 }
 
-static int32_t larger(int32_t a, int32_t b) {
-    return a > b ? a : b;
-}
-
 static int32_t depth_of(const struct rope *rope) {
     return rope ? rope->depth : -1;
 }
@@ -105,8 +101,8 @@ static int32_t depth_of(const struct rope *rope) {
 static void refresh_pair(struct rope *pair) {
     const struct rope *low = pair->low;
     const struct rope *high = pair->high;
-    pair->depth = 1 + larger(low->depth, high->depth);
-    pair->nesting = larger(low->nesting, high->nesting);
+    pair->depth = 1 + greater(low->depth, high->depth);
+    pair->nesting = greater(low->nesting, high->nesting);
     inline_add(pair->length, low->length, high->length);
     pair->any = low->any | high->any;
     pair->all = low->all & high->all;

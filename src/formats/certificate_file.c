@@ -4,7 +4,6 @@
 #include "base/output.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { CERTIFICATE_VERSION = 1 };
@@ -210,17 +209,11 @@ static void write_pass(struct line_writer *writer, const struct repeat *repeat) 
 }
 
 char *ht_certificate_tokens(const ht_certificate *certificate) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream)
+    ht_buffer buffer;
+    if (!buffer_open(&buffer))
         return NULL;
-    write_pass(&(struct line_writer){certificate, stream, false, 0}, certificate->sequence);
-    const bool whole = !ferror(stream);
-    if (fclose(stream) == 0 && whole)
-        return text;
-    free(text);
-    return NULL;
+    write_pass(&(struct line_writer){certificate, buffer.stream, false, 0}, certificate->sequence);
+    return buffer_close(&buffer);
 }
 
 ht_status certificate_write_values(const ht_certificate *certificate, FILE *stream,

@@ -208,3 +208,17 @@ int32_t grid_fix(struct grid *grid, const struct placement *placement) {
         grid->stack--;
     return vanished;
 }
+
+void grid_play(struct grid *grid, const struct placement *play, size_t count,
+               int64_t reached[GOAL_COUNT]) {
+    memset(reached, 0, GOAL_COUNT * sizeof *reached);
+    reached[GOAL_PIECES] = (int64_t)count;
+    reached[GOAL_HEIGHT] = grid->stack;
+    for (size_t i = 0; i < count; i++) {
+        const int32_t vanished = grid_fix(grid, &play[i]);
+        reached[GOAL_PERFECT] = reached[GOAL_ROWS] += vanished;
+        reached[GOAL_TETRISES] += vanished == 4;
+        if (placement_top(&play[i]) >= reached[GOAL_HEIGHT])
+            reached[GOAL_HEIGHT] = placement_top(&play[i]) + 1;
+    }
+}

@@ -134,4 +134,8 @@ struct placement placement_of(const struct rotation_system *rotation, enum piece
 /* Fills the cells and removes full rows. Returns how many vanished. */
 int32_t grid_fix(struct grid *grid, const struct placement *placement);
 
+/* Fixes each piece in turn, and gives for each goal the N that the play reaches. */
+void grid_play(struct grid *grid, const struct placement *play, size_t count,
+               int64_t reached[GOAL_COUNT]);
+
 #endif

@@ -64,4 +64,11 @@ void certificate_add_move(struct certificate_builder *builder, enum move_kind ki
 /* Returns the certificate, or NULL if anything failed. Zeroes the builder. */
 ht_certificate *certificate_finish(struct certificate_builder *builder);
 
+static inline struct entry_pose token_entry(const struct token *token, struct rules rules,
+                                            int32_t width) {
+    return token->has_entry ? entry_at_column(rules.rotation, token->piece,
+                                              token->entry_orientation, token->entry_column)
+                            : entry_of(rules, token->piece, width, 0);
+}
+
 #endif

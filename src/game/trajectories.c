@@ -234,13 +234,6 @@ static int32_t low_ceiling(const struct tracer *tracer, int32_t highest) {
                : highest;
 }
 
-static struct entry_pose entry_of_token(const struct tracer *tracer, const struct token *token) {
-    const struct rules rules = tracer->rules;
-    return token->has_entry ? entry_at_column(rules.rotation, token->piece,
-                                              token->entry_orientation, token->entry_column)
-                            : entry_of(rules, token->piece, tracer->board.width, 0);
-}
-
 /* Where the missing sky goes: after `offset` moves of this item of a token. */
 struct seam {
     size_t item;
@@ -260,7 +253,7 @@ static bool find_seam(const struct tracer *tracer, const ht_certificate *low, st
     struct seam other = *seam;
     struct flight flight;
     bool met_stack = false;
-    flight_enter_at(board, rules, token->piece, entry_of_token(tracer, token), &flight);
+    flight_enter_at(board, rules, token->piece, token_entry(token, rules, board->width), &flight);
     for (size_t i = 0; i < low->moves.count; i++) {
         const struct move move = low->moves.items[i];
         bool is_clear = false;

@@ -142,20 +142,12 @@ ht_status sprites_write_report(FILE *stream, const struct scene *scene,
     return HT_OK;
 }
 
-/* Takes over both, and gives NULL if either is NULL or memory runs out. */
-static json_t *appended(json_t *array, json_t *value) {
-    if (json_array_append_new(array, value) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
 static json_t *pairs_json(const contact_list *list, int64_t step) {
     json_t *pairs = json_array();
     for (size_t i = 0; i < list->count; i++)
         if (contact_holds_at(&list->items[i], step))
-            pairs =
-                appended(pairs, json_pack("[ii]", (int)list->items[i].a, (int)list->items[i].b));
+            pairs = json_appended(pairs,
+                                  json_pack("[ii]", (int)list->items[i].a, (int)list->items[i].b));
     return pairs;
 }
 
@@ -164,9 +156,9 @@ static json_t *rule_json(const struct contacts *contacts, enum contact_rule rule
     json_t *each = json_array();
     for (size_t i = 0; i < list->count; i++)
         if (contact_is_first(list, i))
-            each = appended(each, json_pack("{s[ii] sI}", "pair", (int)list->items[i].a,
-                                            (int)list->items[i].b, "step",
-                                            (json_int_t)list->items[i].first));
+            each = json_appended(each, json_pack("{s[ii] sI}", "pair", (int)list->items[i].a,
+                                                 (int)list->items[i].b, "step",
+                                                 (json_int_t)list->items[i].first));
     int64_t step = 0;
     json_t *first =
         contacts_first_step(contacts, rule, &step)
@@ -189,11 +181,11 @@ ht_status sprites_write_json(FILE *stream, const struct scene *scene,
         json_t *by_distance = pairs_json(&contacts->by[BY_DISTANCE], step);
         bytes += (double)(4 + json_array_size(by_pixels) + json_array_size(by_distance)) *
                  JSON_PAIR_BYTES;
-        steps = appended(steps, json_pack("{sI sI ss so so}", "from", (json_int_t)step, "to",
-                                          (json_int_t)last, "mask",
-                                          mask_text(scene, &contacts->by[BY_PIXELS], step).text,
-                                          rule_names[BY_PIXELS], by_pixels, rule_names[BY_DISTANCE],
-                                          by_distance));
+        steps = json_appended(
+            steps,
+            json_pack("{sI sI ss so so}", "from", (json_int_t)step, "to", (json_int_t)last, "mask",
+                      mask_text(scene, &contacts->by[BY_PIXELS], step).text, rule_names[BY_PIXELS],
+                      by_pixels, rule_names[BY_DISTANCE], by_distance));
         status = limits_check(limits, error);
         if (status == HT_OK)
             status = limits_check_size(limits, bytes, "the report", error);

@@ -1,4 +1,5 @@
 /* Writes a tower as an ordinary game and its play, so that the verifier can check its height. */
+#include "base/output.h"
 #include "game/certificate.h"
 #include "rocks/pit.h"
 #include "rocks/tower.h"
@@ -192,11 +193,10 @@ static void write_letters(FILE *stream, const struct rock_game *rules,
 /* The last column stays empty, so that no row ever vanishes. */
 static ht_status make_game(const struct rock_game *rules, const struct rock_kinds *kinds,
                            mpz_srcptr rocks, mpz_srcptr height, ht_game **game, ht_error *error) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream)
+    ht_buffer buffer;
+    if (!buffer_open(&buffer))
         return FAIL_NO_MEMORY(error);
+    FILE *stream = buffer.stream;
     mpz_t number;
     mpz_init(number);
     mpz_add_ui(number, height, (uint64_t)rules->gap + (uint64_t)rules->tallest + 1);
@@ -214,10 +214,10 @@ static ht_status make_game(const struct rock_game *rules, const struct rock_kind
     write_letters(stream, rules, kinds, rest);
     fputs("\nend\n", stream);
     mpz_clear(number);
-    const bool has_failed = ferror(stream);
+    char *text = buffer_close(&buffer);
     const ht_status status =
-        fclose(stream) != 0 || has_failed || !text ? FAIL_NO_MEMORY(error)
-        : fits ? ht_game_parse(text, size, "<tower>", game, error)
+        !text  ? FAIL_NO_MEMORY(error)
+        : fits ? ht_game_parse(text, buffer.size, "<tower>", game, error)
                : FAIL(error, HT_BAD_INPUT,
                       "the tower's height has more than the %d digits that a game can have",
                       MAX_DIGITS);

@@ -1,17 +1,14 @@
 /* Works out from the rule tables how far a piece can reach, and how much sky it needs. */
 #include "rules/bounds.h"
+#include "base/array.h"
 
 #include <stdlib.h>
 
-static int32_t larger(int32_t a, int32_t b) {
-    return a > b ? a : b;
-}
-
 static void widen(struct extent *extent, struct extent box, struct offset shift) {
-    extent->left = -larger(-extent->left, -box.left - shift.x);
-    extent->right = larger(extent->right, box.right + shift.x);
-    extent->bottom = -larger(-extent->bottom, -box.bottom - shift.y);
-    extent->top = larger(extent->top, box.top + shift.y);
+    extent->left = -greater(-extent->left, -box.left - shift.x);
+    extent->right = greater(extent->right, box.right + shift.x);
+    extent->bottom = -greater(-extent->bottom, -box.bottom - shift.y);
+    extent->top = greater(extent->top, box.top + shift.y);
 }
 
 static bool touches(const struct offset *before, const struct offset *after, uint32_t count,
@@ -27,8 +24,8 @@ static bool touches(const struct offset *before, const struct offset *after, uin
 static void add_orientation(struct rule_bounds *bounds, const struct rotation_system *rotation,
                             enum piece piece, int32_t from) {
     const struct extent extent = piece_extent(rotation, piece, from);
-    bounds->width = larger(bounds->width, extent.right - extent.left + 1);
-    bounds->height = larger(bounds->height, extent.top - extent.bottom + 1);
+    bounds->width = greater(bounds->width, extent.right - extent.left + 1);
+    bounds->height = greater(bounds->height, extent.top - extent.bottom + 1);
     widen(&bounds->cells, extent, (struct offset){0, 0});
     widen(&bounds->reach, extent, (struct offset){0, 0});
     for (enum move_kind move = MOVE_LEFT; move <= MOVE_DROP; move++) {

@@ -471,10 +471,7 @@ static enum reason make_move(struct skipping_flight *flight, const ht_certificat
 static enum reason enter(struct skipping_flight *flight, const struct token *token) {
     const struct rules rules = flight->rules;
     const int32_t width = flight->field->board.width;
-    const struct entry_pose entry =
-        token->has_entry ? entry_at_column(rules.rotation, token->piece, token->entry_orientation,
-                                           token->entry_column)
-                         : entry_of(rules, token->piece, width, 0);
+    const struct entry_pose entry = token_entry(token, rules, width);
     struct big_pose *at = &flight->at;
     at->piece = token->piece;
     at->x = entry.x;

@@ -57,13 +57,12 @@ ht_status verify_watching(struct verify_request request, size_t count, ht_verdic
 }
 
 static char *token_text(const ht_certificate *play, size_t token) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream)
+    ht_buffer buffer;
+    if (!buffer_open(&buffer))
         return NULL;
-    const size_t length = token_write(stream, play, token);
-    if (fclose(stream) == 0 && size == length)
+    const size_t length = token_write(buffer.stream, play, token);
+    char *text = buffer_close(&buffer);
+    if (buffer.size == length)
         return text;
     free(text);
     return NULL;
