@@ -48,8 +48,8 @@ typedef ARRAY_OF(char) byte_list;
 
 bool byte_list_append(byte_list *list, const char *bytes, size_t size);
 
-/* Appends the rest of a file, but stops once the list has more than `most` bytes. Both of these
- * set errno if false. */
+/* Appends the rest of a file, but stops once the list has more than `most` bytes. Sets errno if
+ * false. */
 bool read_all(int descriptor, size_t most, byte_list *list);
 
 /* Whether it is UTF-8 with no control character, and so fit for a name in any report. */

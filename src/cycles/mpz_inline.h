@@ -24,6 +24,17 @@ static inline void inline_set_limb(mpz_ptr result, mp_limb_t limb) {
     result->_mp_size = limb != 0;
 }
 
+/* A number that lives in the caller's limb. Only inline_set_limb may change it, and it must not be
+ * cleared. */
+static inline void inline_init_in(mpz_ptr result, mp_limb_t *limb, mp_limb_t value) {
+    *limb = value;
+    *result = (__mpz_struct){._mp_alloc = 1, ._mp_size = value != 0, ._mp_d = limb};
+}
+
+static inline bool inline_is_in(mpz_srcptr value, const mp_limb_t *limb) {
+    return value->_mp_d == limb;
+}
+
 static inline int inline_cmp(mpz_srcptr a, mpz_srcptr b) {
     if (inline_is_short(a) && inline_is_short(b))
         return (inline_limb(a) > inline_limb(b)) - (inline_limb(a) < inline_limb(b));

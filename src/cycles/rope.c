@@ -38,7 +38,8 @@ void rope_release(struct rope_store *store, struct rope *rope) {
     rope_release(store, rope->low);
     rope_release(store, rope->high);
     store->bytes -= rope->bytes;
-    mpz_clear(rope->length);
+    if (!inline_is_in(rope->length, &rope->limb))
+        mpz_clear(rope->length);
     free(rope);
 }
 
@@ -57,8 +58,15 @@ static struct rope *rope_node_new(struct rope_store *store, enum rope_kind kind,
     *node = (struct rope){.kind = kind, .references = 1, .low = low, .high = high};
     node->bytes = bytes + (limbs + 4) * sizeof(mp_limb_t);
     store->bytes += node->bytes;
-    mpz_init_set_ui(node->length, rows);
+    inline_init_in(node->length, &node->limb, rows);
     return node;
+}
+
+/* Call it before GMP sets the length, since it might have to grow. The value is lost. */
+static mpz_ptr growable_length(struct rope *rope) {
+    if (inline_is_in(rope->length, &rope->limb))
+        mpz_init(rope->length);
+    return rope->length;
 }
 
 bool rope_spend(const struct rope_store *store, uint64_t *budget) {
@@ -103,7 +111,12 @@ static void refresh_pair(struct rope *pair) {
     const struct rope *high = pair->high;
     pair->depth = 1 + greater(low->depth, high->depth);
     pair->nesting = greater(low->nesting, high->nesting);
-    inline_add(pair->length, low->length, high->length);
+    const bool is_short = inline_is_short(low->length) && inline_is_short(high->length) &&
+                          inline_limb(low->length) <= GMP_NUMB_MAX - inline_limb(high->length);
+    if (is_short)
+        inline_set_limb(pair->length, inline_limb(low->length) + inline_limb(high->length));
+    else
+        mpz_add(growable_length(pair), low->length, high->length);
     pair->any = low->any | high->any;
     pair->all = low->all & high->all;
 }
@@ -255,7 +268,7 @@ struct rope *rope_power(struct rope_store *store, struct rope *block, mpz_srcptr
         rope_node_new(store, ROPE_POWER, 0, base, NULL, mpz_size(block->length) + mpz_size(times));
     if (power) {
         power->nesting = base->nesting + 1;
-        mpz_mul(power->length, block->length, times);
+        mpz_mul(growable_length(power), block->length, times);
         power->any = base->any;
         power->all = base->all;
         power->leaf_period = block->kind == ROPE_POWER ? block->leaf_period : leaf_period(base);

@@ -27,6 +27,7 @@ struct rope {
     size_t references;
     size_t bytes;
     mpz_t length;
+    mp_limb_t limb;    /* holds the length while it fits, which spares an allocation */
     struct rope *low;  /* a pair's first part, or the block that a power repeats */
     struct rope *high; /* a pair's second part */
     uint64_t any;      /* the columns that are filled in some row */
