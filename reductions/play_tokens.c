@@ -319,10 +319,7 @@ static bool arrives(const struct stepwise_writing *writing, const struct draft_t
                     struct pose target) {
     const struct rules rules = writing->rehearsal->rules;
     const struct token *token = &draft->token;
-    const struct entry_pose entry =
-        token->has_entry ? entry_at_column(rules.rotation, token->piece, token->entry_orientation,
-                                           token->entry_column)
-                         : entry_of(rules, token->piece, writing->grid.width, 0);
+    const struct entry_pose entry = token_entry(token, rules, writing->grid.width);
     struct flight flight;
     bool is_legal = flight_enter_at(&writing->grid, rules, token->piece, entry, &flight);
     for (size_t i = 0; is_legal && i < token->move_count; i++)

@@ -19,21 +19,22 @@ ht_status solution_print(struct invocation *call, const ht_game *game,
                : solution_write_lines(solution, call->error, call->out, call->error);
 }
 
+ht_status unknown_print(struct invocation *call) {
+    return solution_print(call, NULL, &(struct solution){.stopped = true});
+}
+
 /* hardtris combine */
 
 static ht_status print_json(struct invocation *call, const struct combination *combination) {
-    json_t *report = solution_json(combination->game, &combination->solution, call->error);
     json_t *parts = json_array();
-    bool built = true;
     for (size_t i = 0; i < combination->open_parts.count; i++) {
         const struct open_part part = combination->open_parts.items[i];
-        built &= json_array_append_new(parts, json_pack("{so ss}", "part", json_count(part.number),
-                                                        "why", part.why)) == 0;
+        parts = json_appended(
+            parts, json_pack("{so ss}", "part", json_count(part.number), "why", part.why));
     }
-    if (json_object_set_new(report, "open_parts", parts) != 0 || !built) {
-        json_decref(report);
-        return FAIL_NO_MEMORY(call->error);
-    }
+    json_t *report =
+        json_joined(solution_json(combination->game, &combination->solution, call->error),
+                    json_pack("{so}", "open_parts", parts));
     call->exit_code = (int)combination->solution.outcome;
     return json_write_line(call->out, report, call->error);
 }

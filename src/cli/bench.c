@@ -396,8 +396,6 @@ static ht_limits *use_own_limits(struct bench *bench) {
     static ht_limits limits;
     const uint64_t memory = limits_memory(bench->call->limits);
     limits.memory = memory > DEFAULT_MEMORY_LIMIT ? memory : DEFAULT_MEMORY_LIMIT;
-    limits.check_input = bench->call->limits->check_input;
-    limits.input_context = bench->call->limits->input_context;
     process_set_up(&limits);
     bench->limits = &limits;
     return &limits;

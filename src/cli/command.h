@@ -163,5 +163,6 @@ void process_end_at_closed_pipe(void);
 struct solution;
 ht_status solution_print(struct invocation *call, const ht_game *game,
                          const struct solution *solution);
+ht_status unknown_print(struct invocation *call);
 
 #endif

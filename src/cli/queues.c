@@ -190,7 +190,7 @@ static ht_status duel_print_answer(struct invocation *call, const ht_game *game,
 static ht_status print_unknown(struct invocation *call, const struct duel_answer *answer) {
     const struct solution unknown = {.stopped = true};
     if (!option_flag(call, "json"))
-        return solution_print(call, NULL, &unknown);
+        return unknown_print(call);
     spell_options_as_flags(call->error);
     json_t *positions = json_pack("{so}", "positions", json_count(answer->positions));
     return json_write_line(

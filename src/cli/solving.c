@@ -2,7 +2,6 @@
 #include "cli/command.h"
 
 #include <hardtris/solve.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -104,36 +103,11 @@ static ht_status split(struct invocation *call, const ht_game *game) {
     return HT_OK;
 }
 
-static ht_status print_unknown(struct invocation *call) {
-    call->exit_code = HT_UNKNOWN;
-    progress_clear();
-    spell_options_as_flags(call->error);
-    const char *cause = ht_error_message(call->error);
-    if (!option_flag(call, "json")) {
-        fputs("c ", call->out);
-        for (; *cause; cause++)
-            fputc(*cause == '\n' ? ' ' : *cause, call->out);
-        fputs("\ns UNKNOWN\n", call->out);
-        return HT_OK;
-    }
-    /* A file's name need not be UTF-8. */
-    json_t *text = json_string(cause);
-    json_t *json =
-        json_pack("{ss sn sn sn so sn sn}", "answer", "unknown", "engine", "value", "play", "cause",
-                  text ? text : json_string("stopped early"), "board", "placements");
-    if (!json)
-        return FAIL_NO_MEMORY(call->error);
-    json_dumpf(json, call->out, 0);
-    fputc('\n', call->out);
-    json_decref(json);
-    return HT_OK;
-}
-
 static ht_status check_options(const struct invocation *call) {
     static const char *const clashes[][2] = {
         {"all", "optimize"}, {"all", "split"},        {"all", "proof"},   {"all", "sat-solver"},
         {"split", "proof"},  {"split", "sat-solver"}, {"split", "engine"}};
-    for (size_t i = 0; i < sizeof clashes / sizeof *clashes; i++)
+    for (size_t i = 0; i < COUNT_OF(clashes); i++)
         if (option_flag(call, clashes[i][0]) && option_flag(call, clashes[i][1]))
             return USAGE_ERROR(call, "--%s cannot be used with --%s", clashes[i][0], clashes[i][1]);
     const char *engine = option_text(call, "engine");
@@ -152,7 +126,7 @@ static ht_status run_solve(struct invocation *call) {
     if (status == HT_OK)
         status = option_flag(call, "split") ? split(call, game) : decide(call, game);
     if (status == HT_LIMIT && !option_flag(call, "split"))
-        status = print_unknown(call);
+        status = unknown_print(call);
     ht_game_free(game);
     return status;
 }

@@ -28,15 +28,6 @@ struct replay {
 /* How far the reader may play beyond the recorded pieces. */
 enum { MORE_PIECES = 10000 };
 
-/* Takes over both arguments. It returns NULL if either is NULL, so that a failure reaches the
- * caller. */
-static json_t *append(json_t *array, json_t *item) {
-    if (json_array_append_new(array, item) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
 static json_t *decimal(mpz_srcptr value) {
     char *digits = big_decimal(value);
     json_t *string = digits ? json_string(digits) : NULL;
@@ -51,7 +42,7 @@ static json_t *colour(uint32_t value) {
 static json_t *offsets(const struct offset *items, size_t count) {
     json_t *array = json_array();
     for (size_t i = 0; i < count; i++)
-        array = append(array, json_pack("[ii]", items[i].x, items[i].y));
+        array = json_appended(array, json_pack("[ii]", items[i].x, items[i].y));
     return array;
 }
 
@@ -76,7 +67,8 @@ static json_t *orientation_data(const struct rotation_system *rotation, enum pie
 static json_t *kind_data(const ht_game *game, enum piece piece) {
     json_t *orientations = json_array();
     for (int32_t i = 0; i < ORIENTATIONS; i++)
-        orientations = append(orientations, orientation_data(game->rules.rotation, piece, i));
+        orientations =
+            json_appended(orientations, orientation_data(game->rules.rotation, piece, i));
     return json_pack("{so so s[ii] so}", "letter", json_sprintf("%c", piece_letter(piece)),
                      "colour", colour(piece_colour(piece)), "entry",
                      entry_x(game->rules, piece, game->board.width),
@@ -95,11 +87,12 @@ static json_t *row_data(const uint64_t *row, int32_t width) {
 
 /* A repeat of rows is written as [times, item...], from the bottom up. */
 static json_t *rows_data(const struct board *board, const struct repeat *repeat) {
-    json_t *array = append(json_array(), json_big(repeat->times));
+    json_t *array = json_appended(json_array(), json_big(repeat->times));
     for (size_t i = 0; i < repeat->body.count; i++) {
         const struct repeat_item *item = &repeat->body.items[i];
-        array = append(array, item->inner ? rows_data(board, item->inner)
-                                          : row_data(board_row(board, item->leaf), board->width));
+        array = json_appended(array, item->inner
+                                         ? rows_data(board, item->inner)
+                                         : row_data(board_row(board, item->leaf), board->width));
     }
     return array;
 }
@@ -209,13 +202,13 @@ static json_t *play_data(const struct replay *replay) {
     json_t *pieces = leaves && places ? json_array() : NULL;
     for (size_t i = 0; pieces && i < count; i++) {
         if (places[leaves[i]] == 0) {
-            tokens = append(tokens, token_data(certificate, leaves[i]));
+            tokens = json_appended(tokens, token_data(certificate, leaves[i]));
             places[leaves[i]] = json_array_size(tokens);
         }
-        pieces =
-            append(pieces, json_pack("[Io]", (json_int_t)places[leaves[i]] - 1,
-                                     i < verdict->landing_count ? pose_data(&verdict->landings[i])
-                                                                : json_null()));
+        pieces = json_appended(
+            pieces,
+            json_pack("[Io]", (json_int_t)places[leaves[i]] - 1,
+                      i < verdict->landing_count ? pose_data(&verdict->landings[i]) : json_null()));
     }
     free(leaves);
     free(places);
@@ -254,9 +247,10 @@ static json_t *parts_data(const struct replay *replay) {
     json_t *numbers = json_array();
     const size_t count = parts->last_pieces.count;
     for (size_t i = 0; i < count; i++)
-        numbers = append(numbers, json_pack("{so so so}", "colour", colour(number_colour(i, count)),
-                                            "text", decimal(parts->given->numbers + i), "end",
-                                            place_data(replay, parts->last_pieces.items + i)));
+        numbers = json_appended(numbers,
+                                json_pack("{so so so}", "colour", colour(number_colour(i, count)),
+                                          "text", decimal(parts->given->numbers + i), "end",
+                                          place_data(replay, parts->last_pieces.items + i)));
     const bool is_stacked = parts->stacked_count > 0;
     json_t *buckets = json_pack(
         "{sb sI sI sI so so}", "stacked", is_stacked, "count",
@@ -293,7 +287,7 @@ static json_t *game_data(const struct replay *replay) {
     const ht_game *game = replay->request->game;
     json_t *kinds = json_array();
     for (kind_set left = game_kinds(game); left; left &= left - 1)
-        kinds = append(kinds, kind_data(game, (enum piece)__builtin_ctz(left)));
+        kinds = json_appended(kinds, kind_data(game, (enum piece)__builtin_ctz(left)));
     const struct phrase rules = phrase(
         "rotation %s, agility %s, goal %s%s", game->rules.rotation->name,
         agility_names[game->rules.agility], goal_text(game).text, variants_text(game->rules).text);
