@@ -177,8 +177,7 @@ static ht_status run_verify(struct invocation *call) {
 }
 
 static const struct option_spec verify_options[] = {
-    {"backend", "NAME", "direct, skipping or both (default: by size)",
-     "direct skipping rocks both"},
+    {"backend", "NAME", "direct, skipping or both (default: by size)", "direct skipping both"},
     OPTION_JSON,
     OPTION_COLOUR,
     {0},
