@@ -180,6 +180,12 @@ class Python(CommandTest):
         with self.assertWarnsRegex(UserWarning, "passed over"):
             hardtris.read_numbers(CASES / "numbers" / "title.txt")
 
+    def test_an_audit_writes_its_theorem_and_its_paper(self):
+        self.assertIn("theorem hard : Hard", hardtris.audit("temprano").lean())
+        roof = hardtris.audit("roof")
+        self.assertRaisesRegex(hardtris.NoResult, "results.md", roof.lean)
+        self.assertIn("\\begin{theorem}", roof.paper())
+
     def test_a_refutation_outlives_its_audit(self):
         audit = hardtris.audit("dhl", without="lock", quick=True, search=2)
         self.assertFalse(audit)
