@@ -16,8 +16,9 @@ ht_status solver_answer_spread(const struct solver_answer *answer, const char *n
     for (size_t i = 0; i < answer->values.count; i++) {
         const struct given_value given = answer->values.items[i];
         if ((size_t)given.variable < count && values[given.variable] != given.value)
-            return FAIL_AT(error, name, answer->end, "variable %d was given two values%s",
-                           given.variable, answer->has_end ? "" : " (was the file cut short?)");
+            return FAIL_AT(error, name, answer->end, "variable %d%s was given two values%s",
+                           given.variable, solver_answer_numbering(answer),
+                           answer->has_end ? "" : " (was the file cut short?)");
     }
     return HT_OK;
 }

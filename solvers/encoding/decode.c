@@ -72,15 +72,16 @@ static ht_status tally_rows(const struct model *model, struct breach_tally *tall
 }
 
 /* A linear formula declares only its choices to be integers. */
-static ht_status check_integers(const struct encoding *encoding, const float *values,
-                                int32_t variables, ht_error *error) {
+static ht_status check_integers(const struct encoding *encoding, const struct solver_answer *answer,
+                                const float *values, int32_t variables, ht_error *error) {
     const literal_list *choices = &encoding->model.choices;
     const bool is_linear = encoding->question.kind == FORMULA_LINEAR;
     for (size_t i = 0; i < (is_linear ? choices->count : (size_t)variables); i++) {
         const literal variable = is_linear ? choices->items[i] : (literal)i + 1;
         const double value = values[variable];
         if (fabs(value - round(value)) > ANSWER_TOLERANCE)
-            return FAIL(error, HT_NO_RESULT, "variable %d is %g, expected 0 or 1", variable, value);
+            return FAIL(error, HT_NO_RESULT, "variable %d%s is %g, expected 0 or 1", variable,
+                        solver_answer_numbering(answer), value);
     }
     return HT_OK;
 }
@@ -105,10 +106,12 @@ static ht_status check_solution(const struct encoding *encoding, const struct so
     struct clause_sink sink = {
         .add = take_literal, .context = &tally, .variables = model->variables};
     TRY(has_clauses ? clauses_send(model, &sink, error) : tally_rows(model, &tally, error));
-    TRY(check_integers(encoding, values, sink.variables, error));
+    TRY(check_integers(encoding, answer, values, sink.variables, error));
     if (tally.broken > 0)
-        return FAIL(error, HT_NO_RESULT, "they break %zu of %zu %s, the first of them number %zu%s",
-                    tally.broken, tally.seen, has_clauses ? "clauses" : "rows", tally.first_broken,
+        return FAIL(error, HT_NO_RESULT,
+                    "they break %zu of %zu %s, the first of them number %zu%s%s", tally.broken,
+                    tally.seen, has_clauses ? "clauses" : "rows", tally.first_broken,
+                    solver_answer_numbering(answer),
                     answer->has_end || answer->highest_variable >= sink.variables
                         ? ""
                         : " (was the file cut short?)");

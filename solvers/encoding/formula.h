@@ -89,11 +89,17 @@ struct solver_answer {
     bool has_end;   /* something shows that the values were not cut short */
     bool is_sorted; /* the format lists them in ascending order */
     bool is_linear; /* from a MIP solver */
+    bool was_shuffled;
     bool has_cost;
     double cost;
     struct position end; /* of the file */
     size_t steps;
 };
+
+/* What a message adds to the number of a variable, clause or row. */
+static inline const char *solver_answer_numbering(const struct solver_answer *answer) {
+    return answer->was_shuffled ? " before the shuffle" : "";
+}
 
 /* Sets values[1 .. count), which were 0. HT_BAD_INPUT if one is given two values. */
 ht_status solver_answer_spread(const struct solver_answer *answer, const char *name, float *values,

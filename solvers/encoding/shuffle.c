@@ -191,5 +191,6 @@ ht_status solver_answer_unshuffle(struct solver_answer *answer, const char *name
     answer->values.count = kept;
     answer->highest_variable = (int32_t)count;
     answer->is_sorted = false;
+    answer->was_shuffled = true;
     return HT_OK;
 }

@@ -759,6 +759,10 @@ static ht_status read_3p(struct number_list *list) {
             list->witness = scanner_of(list, word);
             scanner_skip(&list->witness, word->length);
             word += word->left - 1;
+            if (word[1].is_number && word[1].position.line == word->position.line + 1)
+                return REFUSE(list, word[1].position,
+                              "found a number below the witness, expected the witness on one line, "
+                              "and 'numbers' before the numbers");
         } else if (!is_one_of(word, "numbers")) {
             TRY(add_number(list, word));
         }

@@ -69,6 +69,11 @@ class Witnesses(FamilyTest):
                 forged = re.sub(r"witness .*", " ".join(["witness", kind, *changed]), text)
                 self.assertRegex(self.hardtris("partition", "-", stdin=forged, code=2).stderr, r":2:\d+: .*witness")
 
+    def test_a_witness_that_an_editor_has_wrapped(self):
+        wrapped = re.sub(r"(witness \w+ \d+) ", "\\1\n", self.gen("threshold", 4))
+        self.assertRegex(self.hardtris("partition", "-", stdin=wrapped, code=2).stderr, ":3:1: .*the witness on one line")
+        self.hardtris("partition", "-", stdin=self.gen("threshold", 4).replace("numbers ", ""), code=10)
+
     def test_the_witness_of_a_no_does_not_hold_for_its_yes(self):
         line = re.search(r"witness .*", self.gen("pigeonhole", 6))[0]
         forged = re.sub(r"witness .*", line, self.gen("pigeonhole", 6, "--answer", "yes"))
@@ -154,6 +159,13 @@ class Formulas(FamilyTest):
         self.decoded("a.game", "cnf", "--shuffle", 3)
         lines = (self.folder / "answer").read_text().splitlines()
         self.assertIn("cut short", self.hardtris("decode", "a.game", "-", stdin="\n".join(lines[:-3]), code=2).stderr)
+
+    def test_a_broken_clause_is_counted_before_the_shuffle(self):
+        self.game("size 4 6\nboard\npieces\nLL")
+        self.decoded("a.game", "cnf", "--shuffle", 3)
+        variable = re.search(r"c var (\d+) place", (self.folder / "a.cnf").read_text())[1]
+        flipped = re.sub(rf" (-?){variable}\b", lambda found: f" {'' if found[1] else '-'}{variable}", (self.folder / "answer").read_text())
+        self.assertRegex(self.hardtris("decode", "a.game", "-", stdin=flipped, code=1).stderr, r"number \d+ before the shuffle")
 
     def test_proofs_of_every_form(self):
         self.game("size 4 6\nboard\npieces\nSSTO")
