@@ -484,7 +484,7 @@ static ht_status run_film(FILE *stream, struct play_film *film, ht_error *error)
     const struct plate *board = &film->board;
     size_t played = 0;
     for (size_t frame = 0; frame < frames->count; frame++) {
-        for (; played < frames->ends[frame]; played++) {
+        for (; played < frames->ends[frame] && played < film->pieces.count; played++) {
             for (int32_t y = board->height - 1; y >= 0; y--)
                 if (!memchr(shade_at(board, 0, y), SHADE_EMPTY, (size_t)board->width))
                     remove_row(film, y, played);
