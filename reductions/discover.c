@@ -4,6 +4,7 @@
 #include "rules/bounds.h"
 #include "solvers/search/thread_pool.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -291,6 +292,7 @@ static bool add_bucket(struct discovery_plan *plan, const struct shaft_walls *wa
 
 /* A notch is a cell in the wall on either side of a smooth shaft. */
 static bool add_buckets(struct discovery_plan *plan, int32_t width, int32_t period) {
+    assert(width <= WIDEST_SHAFT && period <= LONGEST_SEARCHED_PERIOD);
     const uint32_t all = (1U << period) - 1;
     for (uint32_t notches = 0; notches < 1U << 2 * period; notches++) {
         const uint32_t left = notches >> period;
@@ -331,6 +333,7 @@ static bool is_new_shape(const struct shaft_walls *walls, uint32_t core) {
 /* Cuts up to `cells` into the walls of the rows from y on, on both sides of the shaft. */
 static bool cut_notches(struct discovery_plan *plan, struct shaft_walls *walls, int32_t left,
                         int32_t right, int32_t y, int32_t cells) {
+    assert(walls->width <= WIDEST_SHAFT && left >= 0 && right >= 0 && right <= walls->width);
     if (y == walls->period)
         return !is_new_shape(walls, (1U << (walls->width - right)) - (1U << left)) ||
                add_bucket(plan, walls);

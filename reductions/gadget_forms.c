@@ -10,6 +10,7 @@
 #include "reductions/gadget.h"
 #include "rules/bounds.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -326,6 +327,7 @@ static void write_stacked(FILE *stream, const struct gadget *gadget, const struc
                           const struct ending *ending) {
     const struct shaft *shaft = gadget->shaft;
     const int32_t side = side_width(&shaft->walls, frame);
+    assert(side > 0 && side < WIDEST_SHAFT);
     const uint32_t corridor = ((1U << CORRIDOR_COLUMNS) - 1) << side;
     const struct shaft_rows rows = rows_of(gadget);
     const int32_t block = frame->corridor.block_rows;

@@ -307,8 +307,8 @@ static bool is_near(const struct survivor_search *search, const struct finding *
     return !is_row && search->game.board.width <= WIDEST_UNFOLDED;
 }
 
-static char cell_mark(const struct survivor_search *search, const struct finding *found, int32_t x,
-                      int32_t y) {
+static int cell_mark(const struct survivor_search *search, const struct finding *found, int32_t x,
+                     int32_t y) {
     for (size_t i = 0; i < found->length; i++)
         for (size_t k = 0; k < found->play[i].count; k++)
             if (found->play[i].cells[k].x == x && found->play[i].cells[k].y == y)

@@ -202,8 +202,10 @@ static const struct syntax *item_of_piece(const struct syntax *list,
     mpq_init(length);
     for (; syntax_length(item, values, length) && *index >= mpz_get_ui(mpq_numref(length)); item++)
         *index -= mpz_get_ui(mpq_numref(length));
-    if (item->type == SYNTAX_REPEAT && syntax_body_length(item, values, length))
-        *index %= mpz_get_ui(mpq_numref(length));
+    if (item->type == SYNTAX_REPEAT && syntax_body_length(item, values, length)) {
+        const size_t round = mpz_get_ui(mpq_numref(length));
+        *index = round > 0 ? *index % round : 0;
+    }
     mpq_clear(length);
     return item->type == SYNTAX_REPEAT ? item_of_piece(item, values, index) : item;
 }
