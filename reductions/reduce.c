@@ -200,8 +200,11 @@ static ht_status find_yes(const struct reduce_job *job, const ht_game *game,
         status = check_play_wins(&job->reduction, game, status == HT_OK ? core.game : NULL, groups,
                                  job->limits, &why);
     core_release(&core);
+    /* A game that is too large for the search only lacks its status. Any other limit ends the job.
+     */
     if (status != HT_OK)
-        TRY(limits_check(job->limits, job->error));
+        TRY(error_is_no_memory(&why) ? FAIL_NO_MEMORY(job->error)
+                                     : limits_check(job->limits, job->error));
     *answer = status == HT_OK ? HT_SATISFIABLE : no_status(job, why.message);
     return HT_OK;
 }

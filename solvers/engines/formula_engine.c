@@ -155,7 +155,7 @@ static ht_status explain_death(struct child *child, ht_error *error) {
     char noise[NOISE_BYTES] = "";
     if (read(child->pipes[CHILD_ERRORS], noise, sizeof noise - 1) > 0 &&
         (strstr(noise, "memory") || strstr(noise, "bad_alloc")))
-        return FAIL(error, HT_LIMIT, "out of memory");
+        return FAIL_NO_MEMORY(error);
     const int number = WIFSIGNALED(child->wait_status) ? WTERMSIG(child->wait_status) : 0;
     if (number == SIGKILL || number == SIGXCPU || number == SIGINT || number == SIGTERM)
         return FAIL(error, HT_LIMIT,
@@ -211,7 +211,7 @@ ht_status run_isolated(engine_function *engine, const struct engine_task *task, 
     const ht_status status = supervise(&isolation);
     child_end(&isolation.child, SIGKILL);
     free(isolation.body.items);
-    if (status == HT_LIMIT && error && strcmp(error->message, "out of memory") == 0)
+    if (status == HT_LIMIT && error_is_no_memory(error))
         return FAIL(error, HT_LIMIT,
                     "the solver ran out of memory, with a limit of %s (" OPTION("memory-limit") ")",
                     size_text((double)limits_memory(task->limits)).text);

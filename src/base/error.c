@@ -59,3 +59,7 @@ void error_format_at(ht_error *error, const char *file, struct position position
     va_end(arguments);
     error->position = position;
 }
+
+bool error_is_no_memory(const ht_error *error) {
+    return error && strcmp(error->message, "out of memory") == 0;
+}

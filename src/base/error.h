@@ -4,6 +4,7 @@
 
 #include <hardtris/error.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #define PRINTF_LIKE(format_index, first_index) \
@@ -46,5 +47,8 @@ void error_format_at(ht_error *error, const char *file, struct position position
 #define FAIL_AT(error, file, position, ...) \
     (error_format_at(error, file, position, __VA_ARGS__), (ht_status)HT_BAD_INPUT)
 #define FAIL_NO_MEMORY(error) FAIL(error, HT_LIMIT, "out of memory")
+
+/* Tells that failure from the other limits. `error` may be NULL. */
+bool error_is_no_memory(const ht_error *error);
 
 #endif
