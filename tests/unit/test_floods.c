@@ -97,7 +97,8 @@ static void build_model(struct position_under_test *test, ht_error *error) {
     struct proof *proof = &test->proof;
     *proof = (struct proof){.rules = test->construction->rules, .error = error};
     assert_int_equal(lanes_measure(&proof->lanes, &test->construction->board, error), HT_OK);
-    assert_int_equal(lanes_cut(&proof->lanes, error), HT_OK);
+    const bool jumps = rule_bounds_of(proof->rules.rotation, kinds).jumps;
+    assert_int_equal(lanes_cut(&proof->lanes, jumps, error), HT_OK);
     assert_int_equal(proof->lanes.is_horizontal, test->lies);
     assert_int_equal(sites_build(&proof->sites, &proof->lanes, proof->rules.rotation, kinds, error),
                      HT_OK);
