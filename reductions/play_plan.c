@@ -249,8 +249,6 @@ bool plan_run_rest(const struct plan_run *run, size_t line, struct plan_place pl
 
 /* A rehearsal plays a plan on the sample's board. */
 
-enum { TETRIS_ROWS = 4 };
-
 bool game_all_cells(const ht_game *game, mpz_ptr cells) {
     mpz_ptr totals = big_array_new(MAX_KINDS);
     const bool counted = totals && board_filled_cells(&game->board, cells);

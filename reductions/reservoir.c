@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TETROMINO_CELLS = 4, TETRIS_ROWS = 4, LID_ROWS = 2, DEEPEST_MOVE = 3 * MAX_OFFSET };
+enum { TETROMINO_CELLS = 4, LID_ROWS = 2, DEEPEST_MOVE = 3 * MAX_OFFSET };
 
 ht_status core_init(struct core *core, const struct reduction *reduction, ht_error *error) {
     const struct construction *whole = reduction->construction;

@@ -37,8 +37,6 @@ static inline bool goal_empties_board(enum goal goal) {
     return goal == GOAL_CLEAR || goal == GOAL_PERFECT;
 }
 
-enum { TETRIS_ROWS = 4 };
-
 /* What a model is made for. All but the first are complete, and have the play's variables. */
 enum formula_kind {
     FORMULA_LAZY, /* an engine: a solution may need encoding_add_cuts */

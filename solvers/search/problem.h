@@ -78,7 +78,7 @@ void problem_release(struct problem *problem);
 
 struct landing_finder problem_landing_finder(const struct problem *problem);
 
-enum { NO_KIND = MAX_KINDS, TETRIS_ROWS = 4 };
+enum { NO_KIND = MAX_KINDS };
 
 /* NO_KIND beyond the end of the queue. */
 static inline uint32_t problem_kind_at(const struct problem *problem, int32_t turn) {

@@ -14,6 +14,7 @@ struct printer {
     const ht_game *game;
     ht_style style;
     ht_status status;
+    ht_error error; /* apart from the call's, in which the library says that it was stopped */
 };
 
 struct proof_files {
@@ -27,14 +28,15 @@ static bool print(void *context, const ht_solution *solution) {
     struct invocation *call = printer->call;
     /* Through memory, since the cause of a stop may name an option. */
     ht_buffer *buffer = ht_solution_cause(solution) ? ht_buffer_new() : NULL;
-    printer->status = ht_solution_write(solution, printer->game, printer->style,
-                                        buffer ? ht_buffer_stream(buffer) : call->out, call->error);
+    printer->status =
+        ht_solution_write(solution, printer->game, printer->style,
+                          buffer ? ht_buffer_stream(buffer) : call->out, &printer->error);
     size_t size = 0;
     const char *text = buffer ? ht_buffer_bytes(buffer, &size) : NULL;
     if (text)
         write_with_flags(call->out, text, size);
     else if (buffer)
-        printer->status = FAIL_NO_MEMORY(call->error);
+        printer->status = FAIL_NO_MEMORY(&printer->error);
     ht_buffer_free(buffer);
     return printer->status == HT_OK;
 }
@@ -69,7 +71,7 @@ static ht_status close_proof_files(const struct invocation *call, struct proof_f
 }
 
 static ht_status decide(struct invocation *call, const ht_game *game) {
-    struct printer printer = {call, game, HT_TEXT, HT_OK};
+    struct printer printer = {.call = call, .game = game};
     TRY(option_style(call, &printer.style));
     struct proof_files files = {0};
     ht_solution *solution = NULL;
@@ -83,6 +85,8 @@ static ht_status decide(struct invocation *call, const ht_game *game) {
     status = close_proof_files(call, &files, printer.status == HT_OK ? status : printer.status);
     if (status == HT_OK && !print(&printer, solution))
         status = printer.status;
+    if (printer.status != HT_OK)
+        *call->error = printer.error;
     ht_solution_free(solution);
     return status;
 }

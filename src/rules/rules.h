@@ -126,6 +126,8 @@ enum goal {
     GOAL_PERFECT,
 };
 
+enum { TETRIS_ROWS = 4 };
+
 enum {
     AGILITIES = AGILITY_20G + 1,
     GOAL_COUNT = GOAL_PERFECT + 1,

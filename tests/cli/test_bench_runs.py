@@ -146,6 +146,7 @@ class GradingTest(BenchTest):
                 self.assertEqual(report["runs"][0]["outcome"], outcome)
 
     def test_bad_usage_is_refused_before_any_run(self):
+        self.write("a", "")
         for options, cause in (
             (("--solver", "cadical"), "NAME=COMMAND"),
             (("--solver", "a=true"), "names no input"),
