@@ -76,7 +76,7 @@ static ht_status add_lid(const struct discovery_request *request, const ht_limit
     return status;
 }
 
-struct candidate {
+struct gadget_candidate {
     const struct gadget *gadget; /* NULL for the given board's own pieces */
     const struct frame *frame;   /* NULL for buckets side by side */
     const struct ending *ending;
@@ -85,8 +85,8 @@ struct candidate {
 
 /* Sets *text just if it is proved, and is HT_NO_RESULT if it is not. */
 static ht_status try_draft(const struct discovery_plan *plan, const ht_limits *limits,
-                           struct candidate candidate, char **text, struct proof_attempt *attempt,
-                           ht_error *error) {
+                           struct gadget_candidate candidate, char **text,
+                           struct proof_attempt *attempt, ht_error *error) {
     const struct discovery_request *request = plan->request;
     char *draft = NULL;
     size_t size = 0;
@@ -130,10 +130,10 @@ static ht_status offer_side_by_side(void *context, const struct gadget *gadget) 
     for (size_t i = 0;
          status == HT_NO_RESULT && blames_ending(attempt.failed) && i < plan->endings.count; i++)
         if (!(self->early & kind_bit(plan->endings.items[i].key)))
-            status = try_draft(
-                plan, &self->limits,
-                (struct candidate){gadget, NULL, &plan->endings.items[i], plan->request->effort},
-                &self->result.text, &attempt, &self->worker.error);
+            status = try_draft(plan, &self->limits,
+                               (struct gadget_candidate){gadget, NULL, &plan->endings.items[i],
+                                                         plan->request->effort},
+                               &self->result.text, &attempt, &self->worker.error);
     self->shaft.work += PROOF_WORK;
     self->unproved += status == HT_NO_RESULT;
     return status;
@@ -162,8 +162,8 @@ static bool furnish_corridor(struct discoverer *self) {
 static ht_status try_gates(struct discoverer *self, const struct gadget *gadget,
                            struct proof_attempt *attempt) {
     const struct discovery_request *request = self->plan->request;
-    const struct candidate candidate = {gadget, &self->frame, ending_for(self->plan, self->early),
-                                        request->effort};
+    const struct gadget_candidate candidate = {
+        gadget, &self->frame, ending_for(self->plan, self->early), request->effort};
     for (;;) {
         self->shaft.work += PROOF_WORK;
         const ht_status status = try_draft(self->plan, &self->limits, candidate, &self->result.text,
@@ -482,8 +482,9 @@ static ht_status try_own_pieces(struct discovery_plan *plan, enum effort effort,
         return HT_OK;
     struct proof_attempt attempt;
     plan->given.construction = request->from;
-    const ht_status status = try_draft(plan, request->limits, (struct candidate){.effort = effort},
-                                       &discovery->text, &attempt, error);
+    const ht_status status =
+        try_draft(plan, request->limits, (struct gadget_candidate){.effort = effort},
+                  &discovery->text, &attempt, error);
     discovery->job = plan->job_count;
     discovery->unproved += status == HT_NO_RESULT;
     return status == HT_NO_RESULT ? HT_OK : status;

@@ -333,7 +333,7 @@ static ht_status print_report(const struct invocation *call, const ht_audit *aud
     if (is_whole)
         write_with_flags(call->out, text, size);
     free(text);
-    return is_whole ? stream_check(call->out, call->error) : FAIL_NO_MEMORY(call->error);
+    return is_whole ? HT_OK : FAIL_NO_MEMORY(call->error);
 }
 
 /* Where the general theorem does not reach, the report says why, and an old file stays as it is. */

@@ -12,12 +12,12 @@
 #include <string.h>
 
 /* The pixels from `corner` that hold every sprite at a step. */
-struct frame {
+struct sprite_frame {
     struct pixel corner;
     struct pixel size;
 };
 
-static struct frame sprites_frame(const struct scene *scene, int64_t step) {
+static struct sprite_frame sprites_frame(const struct scene *scene, int64_t step) {
     struct pixel low = {INT64_MAX, INT64_MAX};
     struct pixel high = {INT64_MIN, INT64_MIN};
     for (const struct sprite *sprite = scene->sprites;
@@ -29,7 +29,7 @@ static struct frame sprites_frame(const struct scene *scene, int64_t step) {
         high.y =
             origin.y + sprite->shape.height > high.y ? origin.y + sprite->shape.height : high.y;
     }
-    return (struct frame){low, {high.x - low.x, high.y - low.y}};
+    return (struct sprite_frame){low, {high.x - low.x, high.y - low.y}};
 }
 
 /* The contacts. */
@@ -213,7 +213,7 @@ static int64_t quotient_up(int64_t value, int64_t divisor) {
 void sprites_write_text(FILE *stream, const struct scene *scene, int64_t step) {
     static const char symbols[MAX_SPRITES + 1] =
         "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ%&";
-    const struct frame frame = sprites_frame(scene, step);
+    const struct sprite_frame frame = sprites_frame(scene, step);
     const int64_t across = quotient_up(frame.size.x, COLUMNS);
     const int64_t down = quotient_up(quotient_up(frame.size.y, ROWS), 2);
     /* A character is about twice as high as it is wide, but a small scene keeps every pixel. */
@@ -260,7 +260,7 @@ struct scene_view {
     struct svg svg;
     const struct scene *scene;
     int64_t step;
-    struct frame frame;
+    struct sprite_frame frame;
     double scale;
 };
 

@@ -153,7 +153,7 @@ static void tower_restart(struct tower *tower) {
 /* As in Brent's method, each checkpoint lasts twice as long as the one before. */
 static ht_status move_checkpoint(struct tower *tower, ht_error *error) {
     struct pit *pit = &tower->pit;
-    struct checkpoint *point = &tower->checkpoint;
+    struct tower_checkpoint *point = &tower->checkpoint;
     const int64_t lowest = pit->base < 0 ? -1 : pit->base + 1;
     const size_t bytes = (size_t)(pit->height - lowest) * pit->stride;
     if (!ARRAY_RESERVE(&point->rows, bytes))
@@ -176,7 +176,7 @@ static int64_t depth_looked(const struct tower *tower) {
 
 static void look_for_return(struct tower *tower) {
     const struct pit *pit = &tower->pit;
-    const struct checkpoint *point = &tower->checkpoint;
+    const struct tower_checkpoint *point = &tower->checkpoint;
     const int64_t depth = depth_looked(tower);
     const size_t bytes = (size_t)depth * pit->stride;
     tower->is_proved = pit->kind == point->kind && bytes <= point->rows.count &&
@@ -193,7 +193,7 @@ static void look_for_return(struct tower *tower) {
 /* Drops rocks until the jets come round to the checkpoint's, but not past the goal. */
 static ht_status search_a_little(struct tower *tower, int64_t goal, ht_error *error) {
     struct pit *pit = &tower->pit;
-    const struct checkpoint *point = &tower->checkpoint;
+    const struct tower_checkpoint *point = &tower->checkpoint;
     const int64_t jet_count = (int64_t)pit->game->jet_count;
     if (point->lifetime == 0) {
         /* Early rocks still feel the floor. After a quarter of a long pattern they usually no

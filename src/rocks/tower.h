@@ -42,7 +42,7 @@ void witness_write(FILE *stream, const struct witness *witness);
 /* The height of the tower after any number of rocks, by simulation and by proved cycles. */
 
 /* A moment to which the search hopes that the game will come back. */
-struct checkpoint {
+struct tower_checkpoint {
     int64_t rocks;
     int64_t height;
     size_t kind;
@@ -57,7 +57,7 @@ struct tower {
     int64_t patience; /* in jets: without a time limit, it gives up after this if the end is far */
     bool is_proved;
     struct witness witness;
-    struct checkpoint checkpoint;
+    struct tower_checkpoint checkpoint;
 };
 
 /* Release the tower even after a failure. */

@@ -27,6 +27,7 @@ MORE_LINES = (
     "partition numbers.3p --json",
     "verify small.game small.cert --backend both --json",
     "audit --construction temprano --lean made.lean --json",
+    "audit --construction roof --paper made",
     "solve parts/part-1.game",
     "solve small.game --optimize --json",
     "solve tiny.game --all",

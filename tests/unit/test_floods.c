@@ -2,6 +2,7 @@
  * real moves, and those are within the generous flood. */
 #include "game/moves.h"
 #include "reductions/audit/proof.h"
+#include "rules/bounds.h"
 #include "tests/support/support.h"
 
 #include <stdlib.h>
