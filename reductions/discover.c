@@ -292,13 +292,12 @@ static bool add_bucket(struct discovery_plan *plan, const struct shaft_walls *wa
 
 /* A notch is a cell in the wall on either side of a smooth shaft. */
 static bool add_buckets(struct discovery_plan *plan, int32_t width, int32_t period) {
-    assert(width <= WIDEST_SHAFT && period <= LONGEST_SEARCHED_PERIOD);
     const uint32_t all = (1U << period) - 1;
     for (uint32_t notches = 0; notches < 1U << 2 * period; notches++) {
         const uint32_t left = notches >> period;
         const uint32_t right = notches & all;
         const int32_t core = width - (left != 0) - (right != 0);
-        if (core < 2 || left == all || right == all ||
+        if (core < 2 || core > WIDEST_SHAFT || left == all || right == all ||
             __builtin_popcount(notches) > plan->request->bounds.notches ||
             !is_first_shift(left, right, period))
             continue;
