@@ -43,11 +43,11 @@ static const char *last_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+/* The names count even if the inodes differ, since a checkpoint is written anew during the work. */
 static bool is_same_file(const struct file_use *a, const struct file_use *b) {
-    if (a->file.st_mode || b->file.st_mode)
-        return is_same_inode(&a->file, &b->file);
-    return is_same_inode(&a->folder, &b->folder) &&
-           strcmp(last_name(a->target), last_name(b->target)) == 0;
+    return is_same_inode(&a->file, &b->file) ||
+           (is_same_inode(&a->folder, &b->folder) &&
+            strcmp(last_name(a->target), last_name(b->target)) == 0);
 }
 
 static bool identify(struct file_use *use, const char *path) {

@@ -150,6 +150,19 @@ class Audit(CommandTest):
             self.assertIn(cause, self.hardtris("audit", "--construction", "bhk", "--checkpoint", "work", code=2).stderr)
             self.assertEqual((self.folder / "work").read_bytes(), content)
 
+    def test_a_survivor_does_not_replace_the_checkpoint(self):
+        unsound = self.write("a.construction", TEMPRANO.replace("(TTL)*a", "(LLJ)*a"))
+        options = ("audit", "--construction", unsound, "--quick", "--search", 0, "--checkpoint", "left-1.game")
+        for _ in ("a new checkpoint", "an old one"):
+            self.assertIn("same file", self.hardtris(*options, "--survivors", 1, "--stray", "left", code=2).stderr)
+            self.assertTrue((self.folder / "left-1.game").read_bytes().startswith(b"hardtris checkpoint"))
+
+    def test_a_gate_piece_that_may_leap_a_row_is_no_gate(self):
+        nes = (ROOT / "reductions" / "constructions" / "stacked" / "nes.construction").read_text()
+        self.proved("--construction", self.write("a.construction", nes.replace("sky 8", "kicks J 0 1 0,0 0,4\nsky 8")))
+        leaping = self.write("a.construction", nes.replace("sky 8", "kicks J 0 1 0,0 0,-4\nsky 8"))
+        self.assertEqual(self.unproved("--construction", leaping)[1][-1], "numbers")
+
     def test_each_step_can_fail(self):
         for old, new, lemma in (("agility hard-drop", "agility hard-drop\nhold yes", "form"), ("(T+4)", "(T+5)", "cells"), ("sky 5", "sky 3", "sky"),
                                 ("  #{####}*s.#", "( #{####}*s.# )*s ( #{####}*s.# )*s", "form"),
