@@ -71,7 +71,7 @@ static void print_survivors(FILE *stream, const ht_audit *whole, const char *str
         fprintf(stream, "\n%s", survivor->picture);
     }
     fputs(whole->saves_survivors
-              ? "\nIf a survivor's game is lost, the audit only lacks a test that dooms it.\n"
+              ? "\nA survivor whose game is lost may still be won with other numbers.\n"
               : "\nWith " OPTION("survivors") " they are written as games and pictures.\n",
           stream);
 }
