@@ -487,7 +487,7 @@ static void name_columns(const struct figure_strip *strip) {
                      phrase("%s%d", has_room ? "bucket " : "", i + 1).text,
                      take_turns ? 1 + (parts->bucket_count - i) % 2 : 1, take_turns ? width : 0);
     if (parts->lock_width > 0)
-        draw_bracket(strip, parts->lock_x, parts->lock_width, COLOUR_INK, "lock", 1, 0);
+        draw_bracket(strip, parts->lock_x, parts->lock_width, COLOUR_INK, "well", 1, 0);
     const int32_t before = parts->first_bucket_x - figure->snapshot.left;
     const bool starts_here =
         before > (int32_t)strip->columns->first && before < (int32_t)strip->columns->end;

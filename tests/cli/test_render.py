@@ -85,7 +85,7 @@ class RenderTest(CommandTest):
     def test_the_parts_of_a_reduced_game_are_labelled(self):
         game, _ = self.reduced([2, 2, 2], "--raw")
         picture = self.picture(game, "--strips", 1)
-        self.assertLessEqual({"bucket 1", "notch", "lock"}, set(picture.texts))
+        self.assertLessEqual({"bucket 1", "notch", "lock", "well"}, set(picture.texts))
         self.assertEqual(picture.rows(9)[:2], ["...###kkk", "...###k##"])
         self.assertEqual(picture.rows(9)[-5:-3], ["...nn###.", "##.#####."])
         game, _ = self.reduced([2, 2, 2], "--raw", "--goal", "survive")

@@ -274,7 +274,7 @@ class View {
     }
   }
 
-  /** Names the buckets and the lock, while they stand. @param {Pane} pane */
+  /** Names the buckets and the well, while they stand. @param {Pane} pane */
   drawNames(pane) {
     const { pen, cell } = this;
     const { buckets: { stacked, count, origin, stride, lastRows }, lock } = this.parts;
@@ -291,7 +291,7 @@ class View {
     for (let i = 0; i < count && !stacked; i++) name(origin + i * stride, stride, `bucket ${i + 1}`, `${i + 1}`);
     const bucket = Math.floor((pane.bottom + pane.rows / 2 - origin) / stride) + 1;
     if (stacked && bucket >= 1 && bucket <= count) name(0, this.play.game.width, `bucket ${bucket}`, `${bucket}`);
-    if (lock[1] > 0) name(...lock, "lock");
+    if (lock[1] > 0) name(...lock, "well");
   }
 
   /** One cell for each pixel, or for each of its own if the board has fewer. */
