@@ -213,7 +213,8 @@ static bool reaches_sky(struct candidate_finder *finder, struct cell start, uint
         *visit = flood;
         rehearsal->work++;
         /* A notch that goes through to the corridor is no way into a stacked bucket. */
-        if (rehearsal->sample->filling.layout->is_stacked && (cell.x != start.x || cell.y != start.y) &&
+        if (rehearsal->sample->filling.layout->is_stacked &&
+            (cell.x != start.x || cell.y != start.y) &&
             grid_occupied(&rehearsal->sample->board, cell.x, cell.y - 1) &&
             grid_occupied(&rehearsal->sample->board, cell.x, cell.y + 1))
             continue;

@@ -207,8 +207,9 @@ static void gap_set_layers(struct gap *gap, mpz_srcptr layers) {
 }
 
 /* In a losing play, no piece ever has a cell in the lid's lower row or under it. */
-static ht_status check_lid_stays_shut(const struct core *core, const ht_game *game, mpz_srcptr reservoir,
-                           struct queue_kinds kinds, const ht_limits *limits, ht_error *error) {
+static ht_status check_lid_stays_shut(const struct core *core, const ht_game *game,
+                                      mpz_srcptr reservoir, struct queue_kinds kinds,
+                                      const ht_limits *limits, ht_error *error) {
     const struct rule_bounds bounds = rule_bounds_of(game->rules.rotation, kinds.all);
     if (game->board.width % 2 == 0 || mpz_odd_p(reservoir) ||
         bounds.least_cells != TETROMINO_CELLS || bounds.most_cells != TETROMINO_CELLS)

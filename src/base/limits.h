@@ -29,7 +29,8 @@ struct ht_limits {
     void (*show_progress)(void *context, const char *line);
     void *progress_context;
     /* NULL, or is asked about each file before it is read. */
-    ht_status (*check_input)(const void *context, const char *path, int descriptor, ht_error *error);
+    ht_status (*check_input)(const void *context, const char *path, int descriptor,
+                             ht_error *error);
     const void *input_context;
 };
 

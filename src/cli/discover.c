@@ -23,10 +23,12 @@ static ht_status read_bound(const struct invocation *call, const char *name, int
 static const char *const form_names[BOARD_FORMS] = {"side-by-side", "stacked", "lying"};
 
 static ht_status read_form(const struct invocation *call, struct discovery_request *request) {
-    static const char *const of_buckets[] = {"form", "columns", "width", "period", "notches", "depth"};
+    static const char *const of_buckets[] = {"form",   "columns", "width",
+                                             "period", "notches", "depth"};
     for (size_t i = 0; option_flag(call, "from") && i < COUNT_OF(of_buckets); i++)
         if (option_flag(call, of_buckets[i]))
-            return USAGE_ERROR(call, "--from keeps its buckets, so --%s does not go with it", of_buckets[i]);
+            return USAGE_ERROR(call, "--from keeps its buckets, so --%s does not go with it",
+                               of_buckets[i]);
     const char *form = option_text(call, "form");
     const char *goal = option_text(call, "goal");
     request->form = !form && option_flag(call, "columns") ? FORM_STACKED : FORM_SIDE_BY_SIDE;
@@ -35,9 +37,13 @@ static ht_status read_form(const struct invocation *call, struct discovery_reque
     if (request->form == BOARD_FORMS)
         return USAGE_ERROR(call, "--form is '%s', expected side-by-side, stacked or lying", form);
     if (request->form != FORM_STACKED && option_flag(call, "columns"))
-        return USAGE_ERROR(call, "only stacked buckets have a fixed width, so --columns does not go with --form %s", form);
+        return USAGE_ERROR(
+            call,
+            "only stacked buckets have a fixed width, so --columns does not go with --form %s",
+            form);
     if (request->form != FORM_SIDE_BY_SIDE && option_flag(call, "drain"))
-        return USAGE_ERROR(call, "bars drain %s buckets, so --drain does not go with them", form_names[request->form]);
+        return USAGE_ERROR(call, "bars drain %s buckets, so --drain does not go with them",
+                           form_names[request->form]);
     request->goal = goal && strcasecmp(goal, "survive") == 0 ? GOAL_SURVIVE : GOAL_CLEAR;
     return !goal || strcasecmp(goal, goal_names[request->goal]) == 0
                ? HT_OK
@@ -49,7 +55,7 @@ static ht_status read_bounds(const struct invocation *call, struct discovery_req
     *bounds = (struct discovery_bounds){.width = 4,
                                         .period = 6,
                                         .notches = 2,
-.depth = 1,
+                                        .depth = 1,
                                         .kinds = 4,
                                         .length = 12,
                                         .cap = 3,
@@ -166,7 +172,8 @@ static ht_status read_letters(const struct invocation *call, const char *name, k
                                kinds_text(known).text);
         *kinds |= kind_bit(piece);
     }
-    return *kinds || !letters ? HT_OK : USAGE_ERROR(call, "expected --%s with letters, such as JLOS", name);
+    return *kinds || !letters ? HT_OK
+                              : USAGE_ERROR(call, "expected --%s with letters, such as JLOS", name);
 }
 
 static ht_status read_kinds(const struct invocation *call, struct discovery_request *request) {
@@ -187,13 +194,16 @@ static ht_status report_none(const struct invocation *call, const struct discove
     if (bounds->columns > 0)
         snprintf(columns, sizeof columns, " --columns %d", (int)bounds->columns);
     if (request->open_text)
-        snprintf(buckets, sizeof buckets, "%" PRIu64 " boards that the open cells give", found->boards);
+        snprintf(buckets, sizeof buckets, "%" PRIu64 " boards that the open cells give",
+                 found->boards);
     else if (!request->from && request->rules.agility == AGILITY_HARD_DROP)
         snprintf(buckets, sizeof buckets, "--width %d, with no notches, which no drop could fill",
                  (int)bounds->width);
     else if (!request->from)
-        snprintf(buckets, sizeof buckets, "--form %s%s --width %d --period %d --notches %d --depth %d", form_names[request->form], columns, (int)bounds->width,
-                 (int)bounds->period, (int)bounds->notches, (int)bounds->depth);
+        snprintf(buckets, sizeof buckets,
+                 "--form %s%s --width %d --period %d --notches %d --depth %d",
+                 form_names[request->form], columns, (int)bounds->width, (int)bounds->period,
+                 (int)bounds->notches, (int)bounds->depth);
     return FAIL(call->error, HT_NO_RESULT,
                 "no construction was found under rotation %s, agility %s%s%s\n"
                 "bounds of the buckets: %s\n"
@@ -225,7 +235,8 @@ static ht_status search(struct invocation *call, struct discovery_request *reque
 }
 
 static ht_status run_discover(struct invocation *call) {
-    struct discovery_request request = {.checkpoint = option_text(call, "checkpoint"), .limits = call->limits};
+    struct discovery_request request = {.checkpoint = option_text(call, "checkpoint"),
+                                        .limits = call->limits};
     struct construction_choices choices = {0};
     TRY(read_form(call, &request));
     TRY(read_bounds(call, &request));
@@ -257,7 +268,8 @@ static const struct option_spec options[] = {
     {"set", "NAME", "add " PIECE_SET_CHOICES, "dominoes trominoes pentominoes"},
     {"goal", "NAME", "clear (default) or survive", "clear survive"},
     {"from", "FILE", "keep this construction's board, but for cells marked ?", INPUT_FILE},
-    {"form", "NAME", "of the buckets: side-by-side (default), stacked or lying", "side-by-side stacked lying"},
+    {"form", "NAME", "of the buckets: side-by-side (default), stacked or lying",
+     "side-by-side stacked lying"},
     {"columns", "N", "the whole board's width, with stacked buckets", NULL},
     {"width", "N", "columns of a bucket, with its notches (default 4)", NULL},
     {"period", "N", "rows after which the notches repeat (default 6)", NULL},
@@ -286,7 +298,8 @@ const struct command discover_command = {
                "file does not depend on the number of threads. Stacked and lying buckets have\n"
                "the defaults --width 3 --period 12 --kinds 5 --cap 8. With --from and no\n"
                "--pieces, the file's own pieces are kept.",
-    .example = "hardtris discover --pieces JLOS --agility hard-drop -o jlos.construction\nhardtris discover --from narrow --goal survive -o survival.construction",
+    .example = "hardtris discover --pieces JLOS --agility hard-drop -o jlos.construction\nhardtris "
+               "discover --from narrow --goal survive -o survival.construction",
     .options = options,
     .run = run_discover,
 };
