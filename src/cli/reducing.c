@@ -401,8 +401,13 @@ static ht_status report_audit(struct invocation *call, ht_audit *audit) {
 static ht_status run_audit(struct invocation *call) {
     if (option_flag(call, "stray"))
         TRY(claim_pair(call, option_text(call, "stray")));
-    if (option_flag(call, "paper"))
-        TRY(files_claim(call, option_text(call, "paper"), PAPER_FILE));
+    const char *folder = option_text(call, "paper");
+    struct stat there;
+    /* A folder that exists may hold other outputs. One that will be made needs its name. */
+    if (folder && (stat(folder, &there) != 0 || !S_ISDIR(there.st_mode)))
+        TRY(files_claim(call, folder, ""));
+    if (folder)
+        TRY(files_claim(call, folder, PAPER_FILE));
     ht_reduce_options *construction = NULL;
     TRY(reduce_options_read(call, &construction));
     ht_audit *audit = NULL;

@@ -28,6 +28,7 @@ MORE_LINES = (
     "verify small.game small.cert --backend both --json",
     "audit --construction temprano --lean made.lean --json",
     "audit --construction roof --paper made",
+    "discover --from temprano --goal survive",
     "solve parts/part-1.game",
     "solve small.game --optimize --json",
     "solve tiny.game --all",

@@ -2,7 +2,6 @@
  * real moves, and those are within the generous flood. */
 #include "game/moves.h"
 #include "reductions/audit/proof.h"
-#include "rules/bounds.h"
 #include "tests/support/support.h"
 
 #include <stdlib.h>
@@ -93,13 +92,17 @@ static void read_construction(struct random *random, struct position_under_test 
     assert_ok(construction_parse(text, strlen(text), "random", NULL, &test->construction, &error));
 }
 
-static void build_model(struct position_under_test *test, ht_error *error) {
+/* Where pieces can jump, a board of fixed width is one lane, and a growing one is still cut. */
+static void build_model(struct position_under_test *test, bool is_one_lane, ht_error *error) {
     const kind_set kinds = (1U << TETROMINOES) - 1;
     struct proof *proof = &test->proof;
     *proof = (struct proof){.rules = test->construction->rules, .error = error};
     assert_int_equal(lanes_measure(&proof->lanes, &test->construction->board, error), HT_OK);
-    const bool jumps = rule_bounds_of(proof->rules.rotation, kinds).jumps;
-    assert_int_equal(lanes_cut(&proof->lanes, jumps, error), HT_OK);
+    assert_int_equal(lanes_cut(&proof->lanes, is_one_lane, error), HT_OK);
+    if (is_one_lane) {
+        test->lane_start = 0;
+        test->lane_end = test->breadth;
+    }
     assert_int_equal(proof->lanes.is_horizontal, test->lies);
     assert_int_equal(sites_build(&proof->sites, &proof->lanes, proof->rules.rotation, kinds, error),
                      HT_OK);
@@ -201,7 +204,7 @@ static void try_board(struct random *random, struct flood_tally *tally) {
     struct position_under_test test = {0};
     choose_pattern(random, &test);
     read_construction(random, &test);
-    build_model(&test, &error);
+    build_model(&test, random_below(random, 3) == 0, &error);
     uint64_t *target = array_new(test.proof.lanes.places.count, sizeof *target);
     for (size_t i = 0; i < test.proof.lanes.places.count; i++)
         target[i] = test.proof.lanes.places.items[i].empty;
