@@ -463,12 +463,12 @@ static ht_status intended_play(const struct reduction *reduction, const ht_game 
     TRY(construction_game(&core, inner.instance, inner.reservoir, &core_game, error));
     status =
         find_play(&inner, core_game, NULL, groups, may_stop, limits, &search.certificate, error);
-    if (status == HT_OK &&
+    if (status == HT_OK && search.certificate &&
         mpz_cmp(search.certificate->sequence->length, core_game->pieces->length) == 0)
         status = open_lid(reduction->construction, game, core_game, lid.orientation,
                           &search.certificate, error);
     const bool has_core_play = search.certificate != NULL;
-    if (status == HT_OK)
+    if (status == HT_OK && has_core_play)
         status = check(&search);
     ht_game_free(core_game);
     if (has_core_play && (status == HT_NO_RESULT || (status == HT_OK && !search.certificate)))
