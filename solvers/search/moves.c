@@ -457,7 +457,8 @@ ht_status piece_shapes_prepare(struct piece_shapes *piece, struct landing_finder
         return HT_OK;
     const int32_t most = counted ? MOST_OPEN_SKY : piece->height + USUAL_HEADROOM;
     /* No cell above the stack is read. */
-    struct grid empty = {.width = width, .words = row_words(width)};
+    uint64_t unread = 0;
+    struct grid empty = {.width = width, .words = row_words(width), .cells = &unread};
     for (empty.height = greater(piece->entry_depth, piece->height); empty.height <= most;
          empty.height++) {
         TRY(flood_run(&finder->flood, &empty, piece, KICKS_NONE, error));

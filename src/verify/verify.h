@@ -108,7 +108,7 @@ const struct big_pose *verdict_flying(const ht_verdict *verdict);
 /* The back end `both`. */
 
 /* HT_INTERNAL, with the first difference, unless the two say the same in every respect. */
-ht_status verdicts_agree(const ht_verdict *direct, const ht_verdict *rocks, ht_error *error);
+ht_status verdicts_agree(const ht_verdict *direct, const ht_verdict *skipping, ht_error *error);
 
 /* The cells of a play, beyond hardtris/cells.h. */
 

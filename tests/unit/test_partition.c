@@ -1,6 +1,8 @@
 #include "reductions/partition.h"
 #include "tests/support/support.h"
 
+#include <stdlib.h>
+
 enum { MOST_NUMBERS = 15 };
 
 /* Tries every way to put numbers `from` on into the buckets. */
